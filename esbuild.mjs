@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import { cp, rm } from 'node:fs/promises';
+import { build } from 'esbuild';
+
+// One bundle per process, so that the short-lived ones load only what they use.
+const entryPoints = {
+  engine: 'src/engine/main.ts',
+  cli: 'src/clients/cli/main.ts',
+  mcp: 'src/clients/mcp/main.ts',
+};
+
+await rm('dist', { recursive: true, force: true });
+await build({
+  entryPoints,
+  outdir: 'dist',
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  external: ['vscode'],
+  minify: true,
+  sourcemap: 'linked',
+  logLevel: 'warning',
+});
+
+// The TypeScript server that we ship, without the compiler's command line and translations.
+const vendor = (name, files, filter) =>
+  Promise.all(
+    files
+      .filter((file) => existsSync(`node_modules/${name}/${file}`))
+      .map((file) => cp(`node_modules/${name}/${file}`, `dist/vendor/${name}/${file}`, { recursive: true, filter })),
+  );
+await vendor('typescript-language-server', ['package.json', 'LICENSE', 'lib/cli.mjs']);
+await vendor(
+  'typescript',
+  ['package.json', 'LICENSE.txt', 'ThirdPartyNoticeText.txt', 'lib'],
+  (file) => !/[\\/](_?tsc\.js|typescript\.d\.ts|diagnosticMessages\.generated\.json|[a-z]{2}(-[a-z]{2})?)$/.test(file),
+);

@@ -1,0 +1,99 @@
+// What clients and the engine say to each other over the socket. It holds no logic, and imports only types from the engine.
+import { NotificationType, NotificationType0, RequestType, RequestType0 } from 'vscode-jsonrpc';
+import type { ListedEntry } from '../config/types';
+import type { Environment } from '../platform/environment';
+import type { Row } from '../platform/report';
+
+export type { ListedEntry, Row };
+
+export interface Hello {
+  client: 'window' | 'mcp' | 'cli' | 'hook';
+  environment: Environment;
+  cwd: string;
+  /** `--root`. */
+  root?: string;
+}
+/** A connection's first message of ours. */
+export const HelloNotification = new NotificationType<Hello>('sextant/hello');
+
+export interface Answer {
+  status: 'ok' | 'incomplete' | 'ambiguous' | 'unavailable';
+  /** Exactly what an agent is given. */
+  text: string;
+  /** Every row, unpaged, when the request asked for them. */
+  rows?: Row[];
+}
+
+/** Names one folder of a multi-root window. Without it, the engine takes the connection's. */
+export interface InFolder {
+  folder?: string;
+}
+
+/** The `lsp` tool. `input` is passed as it came: the engine validates it. */
+export const QueryRequest = new RequestType<InFolder & { input: unknown; rows?: boolean }, Answer, void>(
+  'sextant/query',
+);
+
+export interface ProcessStatus {
+  root: string;
+  state: 'starting' | 'indexing' | 'running' | 'failed';
+  pid?: number;
+  memoryBytes?: number;
+  /** Whose environment it has. */
+  startedBy: string;
+  /** What the dialect chose, such as the compiler or the interpreter. */
+  detail?: string;
+  lastError?: string;
+}
+export interface ServerStatus extends ListedEntry {
+  processes: ProcessStatus[];
+}
+export interface FolderStatus {
+  folder: string;
+  trusted: boolean;
+  enginePid: number;
+  problems: string[];
+  servers: ServerStatus[];
+}
+export const StatusRequest = new RequestType<InFolder, FolderStatus, void>('sextant/status');
+export const WhichRequest = new RequestType<InFolder & { file: string }, Answer, void>('sextant/which');
+/** Starts the server on one of its files, and reports whether it answers. */
+export const TestServerRequest = new RequestType<InFolder & { name: string }, Answer, void>('sextant/testServer');
+export const RestartRequest = new RequestType<InFolder & { name?: string }, Answer, void>('sextant/restart');
+/** Without a name it ends the engine too, if nothing else uses it. */
+export const StopRequest = new RequestType<InFolder & { name?: string }, Answer, void>('sextant/stop');
+export const LogRequest = new RequestType<InFolder & { name: string }, string[], void>('sextant/log');
+/** The folder that this connection works in. */
+export const FolderRequest = new RequestType0<string, void>('sextant/folder');
+export const TrustRequest = new RequestType<{ remove: boolean }, Answer, void>('sextant/trust');
+
+// A window is an LSP client: `initialize`, then didOpen, incremental didChange and didClose for `file:` documents.
+
+export interface WindowState {
+  folders: string[];
+  /** VS Code's Workspace Trust. */
+  trusted: boolean;
+  /** `vscode.env.appRoot`, where VS Code's own TypeScript is. */
+  appRoot: string;
+}
+/** Sent after hello, and again whenever it changes. */
+export const WindowStateNotification = new NotificationType<WindowState>('sextant/windowState');
+/** Only a dirty document outranks the disk. */
+export const DirtyNotification = new NotificationType<{ uri: string; dirty: boolean }>('sextant/dirty');
+
+/** Engine to window: a server started, failed, stopped, or began or finished indexing. */
+export const StatusChangedNotification = new NotificationType0('sextant/statusChanged');
+
+export interface Activity {
+  folder: string;
+  client: Hello['client'];
+  /** Such as "findReferences Cart.total". */
+  title: string;
+  /** Milliseconds since the epoch. */
+  at: number;
+  milliseconds: number;
+  status: Answer['status'];
+  text: string;
+}
+/** Engine to window: an agent was told something in one of its folders. */
+export const ActivityNotification = new NotificationType<Activity>('sextant/activity');

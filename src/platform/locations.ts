@@ -1,0 +1,29 @@
+import { createHash } from 'node:crypto';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { version } from '../../package.json';
+
+export const VERSION: string = version;
+
+/** A file of this installation, by its path from `dist/`, where every bundle lives. */
+export function bundled(...segments: string[]): string {
+  return path.join(__dirname, ...segments);
+}
+
+/** Where Sextant keeps what it writes for this user: installs, consent, caches and the pointer file. */
+export function stateFolder(home: string = homedir()): string {
+  return path.join(home, '.mework', 'sextant');
+}
+
+export function shortHash(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+}
+
+/**
+ * The engine's socket. It ignores TMPDIR and XDG_RUNTIME_DIR, which differ between a window, a terminal and a hook,
+ * and stays out of the home folder, whose path may be longer than a socket's can be.
+ */
+export function socketPath(home: string = homedir(), platform: NodeJS.Platform = process.platform): string {
+  const key = shortHash(`${home}\n${VERSION}`);
+  return platform === 'win32' ? `\\\\.\\pipe\\sextant-${key}` : `/tmp/sextant-${process.getuid?.()}/${key}.sock`;
+}
