@@ -97,3 +97,28 @@ export interface Activity {
 }
 /** Engine to window: an agent was told something in one of its folders. */
 export const ActivityNotification = new NotificationType<Activity>('sextant/activity');
+
+/** `payload` is the host's JSON as it came. The reply is printed as it is; null means nothing to say. */
+export const HookRequest = new RequestType<{ payload: unknown }, Record<string, unknown> | null, void>('sextant/hook');
+
+export interface CheckAnswer extends Answer {
+  /** Warnings are not counted. */
+  newErrors: number;
+}
+/** `sextant check`: what the working tree introduced since a git revision, `HEAD` unless given. */
+export const CheckRequest = new RequestType<
+  InFolder & { since?: string; offset?: number; rows?: boolean },
+  CheckAnswer,
+  void
+>('sextant/check');
+
+export interface AgentState {
+  /** The errors that agents introduced and left open, as of the last check. */
+  openErrors: Row[];
+  /** When a hook last called from this folder, in milliseconds since the epoch. */
+  lastHookAt?: number;
+}
+/** Answers from memory, without starting a server. */
+export const AgentStateRequest = new RequestType<InFolder, AgentState, void>('sextant/agentState');
+/** Engine to window: the folder's `AgentState` may have changed. */
+export const AgentStateChangedNotification = new NotificationType<{ folder: string }>('sextant/agentStateChanged');
