@@ -1,7 +1,7 @@
 // What the tests fetch lives outside the checkout, and is shared by every checkout and test run of this user.
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import spawn from 'cross-spawn';
@@ -110,4 +110,18 @@ async function findCondaInstaller(specs: string[]): Promise<string> {
       'micromamba is a single program that needs no root: install it with your package manager ' +
       '(such as `brew install micromamba`) or by "Micromamba Installation" in the Mamba documentation.',
   );
+}
+
+/** Unpacks Debian packages, without their dependencies and without root, and gives the folder that holds their `usr`. */
+export function debianPackages(name: string, packages: string[]): Promise<string> {
+  return cached(pinned(name, packages), async (folder) => {
+    if (!(await which('apt-get', { nothrow: true }))) {
+      throw new Error(`This test needs Debian's ${packages.join(', ')}, but apt-get is not on PATH.`);
+    }
+    await run('apt-get', ['download', ...packages], { cwd: folder });
+    for (const archive of await readdir(folder)) {
+      await run('dpkg-deb', ['--extract', archive, '.'], { cwd: folder });
+      await rm(path.join(folder, archive));
+    }
+  });
 }
