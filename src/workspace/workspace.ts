@@ -1,0 +1,169 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { RecentMap } from '../platform/collections';
+import { eachInSlices, Gate } from '../platform/waiting';
+import type { Stamp } from './stamp';
+import { MAX_SOURCE_BYTES, type Texts } from './texts';
+import { Tree, type ChangeKind } from './tree';
+import type { Watcher, Watchers } from './watcher';
+import { hasHash, wordHashes } from './words';
+
+export type { ChangeKind };
+/** Decides by a file's ending alone, so that it can be asked once for all files that end alike. */
+export type FileTest = (file: string) => boolean;
+
+const MAX_PENDING = 10_000;
+const MAX_LOG = 50_000;
+
+interface Change {
+  version: number;
+  file: string;
+  kind: ChangeKind;
+}
+/** Files that end alike, each with its words once they have been read. */
+type Family = Map<string, Int32Array | undefined>;
+
+/** One folder's files: which there are, which changed since when, and which contain a word. */
+export class Workspace {
+  /** Grows with each change, of a buffer or of the disk. */
+  version = 0;
+  private readonly tree: Tree;
+  private readonly watcher: Watcher;
+  private readonly gate = new Gate();
+  private readonly pending = new Set<string>();
+  private readonly families = new Map<string, Family>();
+  private readonly searches = new RecentMap<string, { version: number; files: string[] }>(500);
+  private log: Change[] = [];
+  private scanned = false;
+
+  constructor(
+    readonly root: string,
+    readonly texts: Texts,
+    watchers: Watchers,
+  ) {
+    this.watcher = watchers.create(root, (file) => this.pending.size < MAX_PENDING && this.pending.add(file));
+    this.tree = new Tree(root, texts, this.watcher, (file, kind, listed) => this.note(file, kind, listed));
+  }
+
+  /** A barrier: afterwards, every write that finished before the call is known. */
+  refresh(): Promise<void> {
+    return this.gate.alone(async () => {
+      const complete = this.scanned && (await this.watcher.drain()) && this.pending.size < MAX_PENDING;
+      const reported = [...this.pending];
+      this.pending.clear();
+      if (!complete) await this.tree.scan();
+      for (const file of reported) await this.tree.update(file);
+      this.scanned = true;
+    });
+  }
+
+  get truncated(): boolean {
+    return this.tree.truncated;
+  }
+
+  /** Every file that is not ignored, with its stamp on disk. */
+  files(): ReadonlyMap<string, Stamp> {
+    return this.tree.stamps;
+  }
+
+  /** Whether the folder's files are listed here: it is inside, not ignored, and not another worktree. */
+  lists(folder: string): boolean {
+    return this.tree.hasFolder(folder);
+  }
+
+  text(file: string): string | undefined {
+    return this.texts.source(file)?.getText();
+  }
+
+  /** Files that were written, or whose buffer changed; the text may be the same. Ignored ones are among them. */
+  changesSince(version: number): Map<string, ChangeKind> {
+    const changes = new Map<string, ChangeKind>();
+    const start = this.log.findLastIndex((change) => change.version <= version) + 1;
+    for (const { file, kind } of this.log.slice(start)) {
+      changes.set(file, kind === 'changed' && changes.get(file) === 'created' ? 'created' : kind);
+    }
+    return changes;
+  }
+
+  bufferChanged(file: string): void {
+    this.note(file, 'changed', this.tree.stamps.has(file));
+  }
+
+  filesWhere(wanted: FileTest): string[] {
+    return this.familiesWhere(wanted).flatMap(([, family]) => [...family.keys()]);
+  }
+
+  /** The wanted files that contain the word. Rarely one more, never one less. */
+  async filesContaining(word: string, wanted: FileTest = () => true): Promise<string[]> {
+    const parts = wordHashes(Buffer.from(word));
+    const isPlain = /^\w+$/.test(word);
+    const found: string[][] = [];
+    for (const [ending, family] of this.familiesWhere(wanted)) {
+      const key = `${ending}/${word}`;
+      let search = this.searches.get(key);
+      if (search?.version !== this.version) {
+        const { version } = this;
+        const changed = search && this.changesSince(search.version);
+        const files = search?.files.filter((file) => !changed?.has(file)) ?? [];
+        const candidates = changed ? [...changed.keys()].filter((file) => family.has(file)) : family.keys();
+        await eachInSlices(candidates, (file) => {
+          const hashes = family.get(file) ?? this.readWords(family, file);
+          if (parts.every((part) => hasHash(hashes, part)) && (isPlain || this.text(file)?.includes(word))) {
+            files.push(file);
+          }
+        });
+        search = this.searches.set(key, { version, files });
+      }
+      found.push(search.files);
+    }
+    return found.flat();
+  }
+
+  dispose(): void {
+    this.watcher.dispose();
+  }
+
+  private familiesWhere(wanted: FileTest): [string, Family][] {
+    return [...this.families].filter(([, [first]]) => first !== undefined && wanted(first[0]));
+  }
+
+  private readWords(family: Family, file: string): Int32Array {
+    const hashes = wordHashes(this.bytesOf(file));
+    if (family.has(file)) family.set(file, hashes);
+    return hashes;
+  }
+
+  /** Bypasses the text cache, which a whole workspace would only churn. */
+  private bytesOf(file: string): Uint8Array {
+    if (this.texts.isUnsaved(file)) return Buffer.from(this.text(file) ?? '');
+    try {
+      return (this.tree.stamps.get(file)?.size ?? 0) > MAX_SOURCE_BYTES ? new Uint8Array() : readFileSync(file);
+    } catch {
+      return new Uint8Array();
+    }
+  }
+
+  private note(file: string, kind: ChangeKind, listed: boolean): void {
+    if (listed) {
+      const name = path.basename(file);
+      const ending = name.slice(Math.max(0, name.indexOf('.')));
+      const family: Family = this.families.get(ending) ?? new Map<string, undefined>();
+      if (kind === 'deleted') family.delete(file);
+      else family.set(file, undefined);
+      if (family.size > 0) this.families.set(ending, family);
+      else this.families.delete(ending);
+    }
+    if (!this.scanned) return;
+    this.log.push({ version: ++this.version, file, kind });
+    if (this.log.length > MAX_LOG + 2 * this.tree.stamps.size) this.compactLog();
+  }
+
+  /** Keeps each file's last change. "Created" is the safe guess for one whose earlier changes are dropped. */
+  private compactLog(): void {
+    const last = new Map(this.log.map((change) => [change.file, change]));
+    this.log = this.log
+      .filter((change) => last.get(change.file) === change)
+      .map((change): Change => (change.kind === 'changed' ? { ...change, kind: 'created' } : change))
+      .slice(-(MAX_LOG / 2 + this.tree.stamps.size));
+  }
+}
