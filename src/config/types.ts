@@ -80,12 +80,14 @@ export interface ListedEntry {
 /** All layers of lsp.json as they stand for one call in one folder. */
 export interface Config {
   options: Options;
-  /** Files that are ignored whole, each with its cause and line. */
+  /** Files that are ignored whole, each with its cause and line. A route repeats those that may affect it. */
   problems: string[];
   /** Quick enough to be called for every file of a large workspace. */
   route(file: string): Route;
   /** The runnable `diagnosticsOnly` entries for the file. */
   linters(file: string): ServerEntry[];
+  /** Why a `diagnosticsOnly` entry for the file cannot run: its findings are missing, though navigation is whole. */
+  linterCaveats(file: string): string[];
   /** The runnable entry of this name, if there still is one. */
   entry(name: string): ServerEntry | undefined;
   /** Why no server may start at this root, if `excludeRoots` covers it or cannot be read. */

@@ -66,6 +66,16 @@ export const LogRequest = new RequestType<InFolder & { name: string }, string[],
 /** The folder that this connection works in. */
 export const FolderRequest = new RequestType0<string, void>('sextant/folder');
 export const TrustRequest = new RequestType<{ remove: boolean }, Answer, void>('sextant/trust');
+/** `name` is a server's name or a language id. Cancelling it leaves an earlier install working. */
+export const InstallRequest = new RequestType<{ name: string }, Answer, void>('sextant/install');
+/** Engine to the client that asked, with the `name` that it asked for. */
+export const InstallProgressNotification = new NotificationType<{ name: string; message: string }>(
+  'sextant/installProgress',
+);
+/** All that other extensions have added in this window, by name. They go when the window closes. */
+export const AddedServersNotification = new NotificationType<{ servers: Record<string, unknown> }>(
+  'sextant/addedServers',
+);
 
 // A window is an LSP client: `initialize`, then didOpen, incremental didChange and didClose for `file:` documents.
 

@@ -1,0 +1,59 @@
+import { canonical } from '../platform/paths';
+import { CommandFinder } from './commands';
+import { LoadedConfig, Stack } from './config';
+import { filesFor, type LspFile, userFile } from './file';
+import { stackLayers } from './layers';
+import { FileReader } from './reader';
+import { Recent } from './recent';
+import { optionsSchema } from './schema';
+import { StubDetector } from './stubs';
+import type { ConfigRequest, ConfigSource, Options } from './types';
+import { Variables } from './variables';
+
+export class ConfigStore implements ConfigSource {
+  readonly home: string;
+  readonly reader = new FileReader();
+  private readonly stubs: StubDetector;
+  private readonly stacks = new Recent<{ stack: Stack; variables: Variables }>(64);
+  private readonly defaults: Options = optionsSchema.parse({});
+
+  constructor(home: string) {
+    this.home = canonical(home);
+    this.stubs = new StubDetector(this.home);
+  }
+
+  options(): Options {
+    return this.reader.read(userFile(this.home))?.options ?? this.defaults;
+  }
+
+  load(request: ConfigRequest): LoadedConfig {
+    const { folder, environment, trusted } = request;
+    const files = this.files(request);
+    const { stack } = this.stacks.get(
+      `${trusted} ${folder}`,
+      () => {
+        const variables = new Variables(folder, environment);
+        return { variables, stack: new Stack(files, stackLayers(files, variables, trusted)) };
+      },
+      ({ stack, variables }) =>
+        stack.files.length === files.length &&
+        stack.files.every((file, index) => file === files[index]) &&
+        variables.sameIn(environment),
+    );
+    return this.configure(stack, request);
+  }
+
+  /** Every layer above the catalog, highest first. */
+  files({ folder, added }: ConfigRequest): LspFile[] {
+    return [
+      ...filesFor(folder, this.home).flatMap((origin) => this.reader.read(origin) ?? []),
+      ...[...added].map(([name, entry]) => this.reader.added(name, entry)),
+    ];
+  }
+
+  configure(stack: Stack, request: ConfigRequest): LoadedConfig {
+    const user = stack.files.find(({ layer, copilot }) => layer === 'user' && !copilot);
+    const surroundings = { ...request, home: this.home, commands: new CommandFinder(request, this.home, this.stubs) };
+    return new LoadedConfig(user?.options ?? this.defaults, stack, surroundings, user);
+  }
+}
