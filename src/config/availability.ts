@@ -63,7 +63,7 @@ export function availabilityOf(slot: Slot, surroundings: Surroundings): Availabi
     : { kind: 'server', entry: toServerEntry(slot, standing, lookup.executable, surroundings) };
 }
 
-function adviceOn(command: string): string {
+export function adviceOn(command: string): string {
   return /\s/.test(command.trim())
     ? 'No shell runs "command": put its arguments in "args".'
     : 'The user can install it, or correct "command".';

@@ -228,3 +228,15 @@ export const CATALOG: readonly CatalogServer[] = [
 export function serverWithCommand(command: string): CatalogServer | undefined {
   return CATALOG.find(({ entry }) => entry.command === command);
 }
+
+/** The built-in of this name or command, else those for this language id, language name or extension. */
+export function serversFor(word: string): CatalogServer[] {
+  const wanted = word.trim().toLowerCase();
+  const named = CATALOG.filter(({ name, entry }) => name === wanted || entry.command === wanted);
+  if (named.length > 0) return named;
+  return CATALOG.filter(({ entry: { description = '', extensionToLanguage } }) =>
+    [...description.split(/, | and /), ...Object.entries(extensionToLanguage).flat()].some((alias) =>
+      [wanted, `.${wanted}`].includes(alias.toLowerCase()),
+    ),
+  );
+}

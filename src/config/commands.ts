@@ -28,10 +28,8 @@ export function programAt(file: string, environment: Environment): string | unde
 }
 
 export function pathFolders(environment: Environment): string[] {
-  return searchPath(environment)
-    .split(path.delimiter)
-    .map((folder) => folder.replace(/^"(.*)"$/, '$1'))
-    .filter(Boolean);
+  const folders = searchPath(environment).split(path.delimiter);
+  return [...new Set(folders.map((folder) => folder.replace(/^"(.*)"$/, '$1')).filter(Boolean))];
 }
 
 export class CommandFinder {
@@ -40,7 +38,8 @@ export class CommandFinder {
   constructor(
     private readonly request: Omit<ConfigRequest, 'added'>,
     private readonly home: string,
-    private readonly stubs: StubDetector,
+    /** Without it, no program is run. */
+    private readonly stubs?: StubDetector,
   ) {}
 
   /** The folders of PATH. For an untrusted folder, none that is relative or leads into it. */
@@ -65,7 +64,7 @@ export class CommandFinder {
     const probe = trusted ? serverWithCommand(command)?.probe : undefined;
     let stub: string | undefined;
     for (const executable of this.candidates(command)) {
-      if (!probe || !this.stubs.isStub(executable, probe, folder, environment)) return { executable };
+      if (!probe || !this.stubs?.isStub(executable, probe, folder, environment)) return { executable };
       stub ??= executable;
     }
     if (stub) return { cause: `${quote(written)} in ${path.dirname(stub)} is a stub that only fails` };

@@ -49,7 +49,7 @@ export class LoadedConfig implements Config {
   constructor(
     readonly options: Options,
     readonly stack: Stack,
-    private readonly surroundings: Surroundings,
+    readonly surroundings: Surroundings,
     private readonly userFile: LspFile | undefined,
   ) {
     const describe = (file: LspFile): string[] =>
@@ -119,7 +119,7 @@ export class LoadedConfig implements Config {
     return matching.slice(0, position).find((earlier) => !earlier.written.diagnosticsOnly && this.claims(earlier));
   }
 
-  private availability(slot: Slot): Availability {
+  availability(slot: Slot): Availability {
     const availability = this.availabilities.get(slot) ?? availabilityOf(slot, this.surroundings);
     this.availabilities.set(slot, availability);
     return availability;

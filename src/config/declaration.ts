@@ -52,7 +52,7 @@ export function readDeclaration(entry: Property, copilot: boolean): Declaration 
 
   const absent = ENTRY_KEYS.filter((key) => !properties.has(key));
   const strays = unknown.map((property) => unknownKey(property, absent));
-  const adjusts = REQUIRED_KEYS.every((key) => absent.includes(key));
+  const adjusts = REQUIRED_KEYS.every((key) => absent.includes(key) && !strays.some((stray) => stray.key === key));
   const missing = adjusts ? [] : REQUIRED_KEYS.filter((key) => absent.includes(key));
   for (const key of missing) {
     // A misspelt key and the key that it leaves missing are one fault.

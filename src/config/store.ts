@@ -40,20 +40,29 @@ export class ConfigStore implements ConfigSource {
         stack.files.every((file, index) => file === files[index]) &&
         variables.sameIn(environment),
     );
-    return this.configure(stack, request);
+    return this.configure(stack, request, this.stubs);
+  }
+
+  /** The layers as they would be in a trusted folder, with `draft` in place of its file. For advice, never to run. */
+  preview(request: ConfigRequest, draft: LspFile): LoadedConfig {
+    const files = this.files(request, draft);
+    const stack = new Stack(files, stackLayers(files, new Variables(request.folder, request.environment), true));
+    return this.configure(stack, { ...request, trusted: true }, request.trusted ? this.stubs : undefined);
   }
 
   /** Every layer above the catalog, highest first. */
-  files({ folder, added }: ConfigRequest): LspFile[] {
+  private files({ folder, added }: ConfigRequest, draft?: LspFile): LspFile[] {
     return [
-      ...filesFor(folder, this.home).flatMap((origin) => this.reader.read(origin) ?? []),
+      ...filesFor(folder, this.home).flatMap(
+        (origin) => (origin.path === draft?.path ? draft : this.reader.read(origin)) ?? [],
+      ),
       ...[...added].map(([name, entry]) => this.reader.added(name, entry)),
     ];
   }
 
-  configure(stack: Stack, request: ConfigRequest): LoadedConfig {
+  private configure(stack: Stack, request: ConfigRequest, stubs?: StubDetector): LoadedConfig {
     const user = stack.files.find(({ layer, copilot }) => layer === 'user' && !copilot);
-    const surroundings = { ...request, home: this.home, commands: new CommandFinder(request, this.home, this.stubs) };
+    const surroundings = { ...request, home: this.home, commands: new CommandFinder(request, this.home, stubs) };
     return new LoadedConfig(user?.options ?? this.defaults, stack, surroundings, user);
   }
 }
