@@ -1,0 +1,65 @@
+import path from 'node:path';
+import { groupBy, RecentMap } from '../../platform/collections';
+import { shortHash } from '../../platform/locations';
+import type { Workspace } from '../../workspace/workspace';
+import type { Change } from '../changes';
+import { extensionOf, grammarOf, type Parsers } from '../parsers';
+import { type Family, familyOf, reconfigured, standsAlone, SUMMARISERS } from './languages';
+import { Spread, type Summarise } from './spread';
+
+const CACHED_DECLARATIONS = 30_000;
+
+/** Finds the files whose findings a change can affect, without asking a server. */
+export class Impact {
+  private readonly summaries = new RecentMap<string, NonNullable<Awaited<ReturnType<Summarise>>>>(
+    CACHED_DECLARATIONS,
+    ({ declarations }) => declarations.length + 1,
+  );
+
+  constructor(private readonly parsers: Parsers) {}
+
+  /** `serverOf` names the server that answers for a file. The changed files themselves may be among the result. */
+  async of(
+    workspace: Workspace,
+    changes: readonly Change[],
+    serverOf: (file: string) => string | undefined,
+  ): Promise<Set<string>> {
+    const affected: Iterable<string>[] = [];
+    const wholeFamilies = new Set(changes.map(reconfigured));
+    const importable = groupBy(changes, ({ file }) => (extensionOf(file) === '.json' ? 'script' : familyOf(file)));
+    const members = (family: Family): string[] =>
+      workspace.filesWhere((file) => familyOf(file) === family && serverOf(file) !== undefined);
+
+    for (const [family, changed] of importable) {
+      if (family === undefined || wholeFamilies.has(family) || members(family).length === 0) continue;
+      // Rust's compiler checks whole crates anyway, and an edit to a body can leave a function elsewhere unused.
+      const spread = family === 'rust' ? undefined : new Spread(workspace, family, this.summarise);
+      await spread?.from(changed);
+      if (!spread || spread.everything) wholeFamilies.add(family);
+      else affected.push(spread.affected);
+    }
+    for (const family of wholeFamilies) if (family) affected.push(members(family));
+
+    // Of any other language we know nothing, so all of its server's files may be affected.
+    const unknown = (importable.get(undefined) ?? []).filter(({ file }) => !standsAlone(file));
+    for (const [server, changed] of groupBy(unknown, ({ file }) => serverOf(file))) {
+      if (server === undefined) continue;
+      const isServed = (file: string): boolean => serverOf(file) === server;
+      // The likeliest go first.
+      for (const { file } of changed) affected.push(await workspace.filesContaining(path.parse(file).name, isServed));
+      affected.push(workspace.filesWhere(isServed));
+    }
+    return new Set(affected.flatMap((files) => [...files]).filter((file) => serverOf(file) !== undefined));
+  }
+
+  private readonly summarise: Summarise = async (file, text) => {
+    const [grammar, family] = [grammarOf(file), familyOf(file)];
+    const summariser = family && SUMMARISERS[family];
+    if (!grammar || !summariser) return undefined;
+    const key = shortHash(`${file}\n${text}`);
+    const summary =
+      this.summaries.get(key) ??
+      (await this.parsers.parse(grammar, text, (root) => ({ ...summariser(root, file, text), broken: root.hasError })));
+    return summary && this.summaries.set(key, summary);
+  };
+}

@@ -1,0 +1,138 @@
+import path from 'node:path';
+import { childrenOf, descendantsOf, type SyntaxNode } from '../parsers';
+import {
+  ANY,
+  type Declaration,
+  declaration,
+  exportKey,
+  memberChains,
+  type Summariser,
+  summary,
+  surfaceOf,
+  WHOLE,
+  wordsOf,
+} from './summary';
+
+const IMPORTS = ['import_statement', 'import_from_statement'];
+const DEFINITIONS = /^(function|class)_definition$/;
+/** A body that declares an attribute or a global, or makes a generator, shows outside whatever its annotation says. */
+const TELLING_BODY = /\b(global|yield)\b/;
+/** These decide what `import *` and attribute look-ups find. */
+const MODULE_HOOKS = /^__(all|getattr)__$/;
+
+function isOpaqueBody(block: SyntaxNode): boolean {
+  const owner = block.parent;
+  if (owner?.type !== 'function_definition' || !owner.childForFieldName('return_type')) return false;
+  const statements = childrenOf(block).filter((node) => node.type !== 'comment' && !isDocstring(node));
+  // A method with no real body is abstract.
+  const isStub = statements.every(({ text }) => /^(\.\.\.|pass|raise\b[^]*)$/.test(text));
+  if (isStub || TELLING_BODY.test(block.text)) return false;
+  const self = wordsOf(owner.childForFieldName('parameters')?.text ?? '')[0];
+  return !descendantsOf(block, 'assignment', 'augmented_assignment', 'for_statement', 'as_pattern_target').some(
+    (node) =>
+      descendantsOf(node.childForFieldName('left') ?? node, 'attribute').some(
+        (target) => target.firstNamedChild?.text === self && !/^(attribute|subscript)$/.test(target.parent?.type ?? ''),
+      ),
+  );
+}
+
+function isDocstring(node: SyntaxNode): boolean {
+  return node.type === 'expression_statement' && node.namedChildCount === 1 && node.firstChild?.type === 'string';
+}
+
+function isHidden(node: SyntaxNode): boolean {
+  if (node.type === 'comment') return !/^#\s*type:(?!\s*ignore)/.test(node.text);
+  return node.type === 'block' ? isOpaqueBody(node) : isDocstring(node);
+}
+
+/** The names that a top-level statement binds, also under `if` and `try`. */
+function boundNames(node: SyntaxNode): string[] {
+  if (DEFINITIONS.test(node.type)) {
+    const globals = descendantsOf(node, 'global_statement').flatMap(childrenOf);
+    return [node.childForFieldName('name'), ...globals].map((name) => name?.text ?? '');
+  }
+  if (IMPORTS.includes(node.type)) return [];
+  const target = /^(assignment|augmented_assignment|for_statement|type_alias_statement)$/.test(node.type)
+    ? node.childForFieldName('left')
+    : /^(as_pattern_target|delete_statement|case_pattern)$/.test(node.type)
+      ? node
+      : node.type === 'named_expression'
+        ? node.childForFieldName('name')
+        : null;
+  return [...wordsOf(target?.text ?? ''), ...childrenOf(node).flatMap(boundNames)];
+}
+
+interface Binding {
+  local: string;
+  how: string;
+  needs: string[];
+}
+
+/** `a.b.c` stands on `b` of `a` and `c` of `b`; each may be a module, and the last may be used as a whole. */
+function chainNeeds(chain: string[], isUsed: boolean): string[] {
+  return chain.flatMap((name, index) => {
+    const member = chain[index + 1] ?? (isUsed ? ANY : WHOLE);
+    return [exportKey(name, WHOLE), exportKey(name, member)];
+  });
+}
+
+function bindingsOf(node: SyntaxNode, file: string, uses: string): Binding[] {
+  const from = node.childForFieldName('module_name')?.text ?? '';
+  const [, dots = '', dotted = ''] = /^(\.*)(.*)$/s.exec(from) ?? [];
+  const base = dotted ? wordsOf(dotted) : dots ? [path.basename(path.resolve(file, '../'.repeat(dots.length)))] : [];
+  const module = dotted ? dotted.split('.').at(-1) : base[0];
+  const inPackages = base.map((name) => exportKey(name, WHOLE));
+
+  if (childrenOf(node).some(({ type }) => type === 'wildcard_import')) {
+    return [{ local: WHOLE, how: node.text, needs: [...inPackages, exportKey(module ?? '', ANY)] }];
+  }
+  return node.childrenForFieldName('name').flatMap((item) => {
+    const alias = item?.childForFieldName('alias')?.text;
+    const name = ((alias ? item?.childForFieldName('name') : item)?.text ?? '').split('.');
+    const local = alias ?? name[0] ?? '';
+    const bound = alias ? name.slice(-1) : name.slice(0, 1);
+    const needs = [
+      ...inPackages,
+      ...(module === undefined ? [] : [exportKey(module, name[0] ?? '')]),
+      // Under another name, a module that is passed on could not be recognised by those who use it.
+      ...name.map((part) => exportKey(part, WHOLE)),
+      ...(alias ? chainNeeds(bound, true) : []),
+      ...memberChains(uses, local).flatMap((members) => chainNeeds([...bound, ...members], true)),
+    ];
+    return [{ local, how: `${from} ${item?.text}`, needs }];
+  });
+}
+
+export const summarisePython: Summariser = (root, file) => {
+  const uses = surfaceOf(root, [...IMPORTS, 'comment'], () => true);
+  const statements = childrenOf(root).filter((node) => node.type !== 'comment' && !isDocstring(node));
+  const bodyNeeds: string[] = [];
+  const ownNames = new Set(statements.flatMap(boundNames));
+
+  const declarations = statements.flatMap((node): Declaration[] => {
+    const imports = descendantsOf(node, ...IMPORTS);
+    const bindings = imports.flatMap((statement) => bindingsOf(statement, file, uses));
+    const isDefinition = DEFINITIONS.test((node.childForFieldName('definition') ?? node).type);
+    // Under `if` or `try`, the condition is part of what an import means.
+    const condition = IMPORTS.includes(node.type) ? '' : (node.text.split('\n', 1)[0] ?? '');
+    const imported = (isDefinition ? [] : bindings).map(({ local, how, needs }) =>
+      declaration(`${condition} ${how}`, { names: [local], mentions: [], needs, exports: [local] }),
+    );
+    if (IMPORTS.includes(node.type)) return imported;
+
+    const surface = surfaceOf(node, ['comment', 'block', 'expression_statement'], isHidden);
+    const words = wordsOf(surface);
+    if (!isDefinition && words.includes('__all__')) {
+      imported.push(declaration(surface, { mentions: [], exports: [WHOLE] }));
+    }
+    const bound = boundNames(node).filter((name) => name !== '__all__');
+    // An assertion narrows what it names.
+    const names = node.type === 'assert_statement' ? words.filter((word) => ownNames.has(word)) : bound;
+    const own = isDefinition ? bindings : [];
+    bodyNeeds.push(...own.flatMap(({ needs }) => needs));
+    const needs = own.filter(({ local }) => words.includes(local)).flatMap(({ needs }) => needs);
+    const exports = names.map((name) => (MODULE_HOOKS.test(name) ? WHOLE : name));
+    return [...imported, declaration(surface, { names, needs, exports })];
+  });
+  return summary(declarations, bodyNeeds);
+};

@@ -1,0 +1,144 @@
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { Impact } from '../../src/checks/impact/impact';
+import { Parsers } from '../../src/checks/parsers';
+import { grammars, workspaceOf, writeFiles } from './folder';
+
+const impact = new Impact(new Parsers(grammars));
+
+/** The other files that replacing `from` by `to` in one file can affect. Null deletes the file. */
+async function affected(files: Record<string, string>, name: string, from: string, to: string | null) {
+  expect(files[name]).toContain(from);
+  const { root, workspace } = workspaceOf(files);
+  const after = to === null ? null : files[name].replace(from, to);
+  writeFiles(root, { [name]: after });
+  await workspace.refresh();
+  const change = { file: path.join(root, name), before: files[name], after: after ?? undefined };
+  const found = await impact.of(workspace, [change], (file) => (file.endsWith('.json') ? undefined : 'server'));
+  return [...found]
+    .filter((file) => file !== change.file)
+    .map((file) => path.parse(file).name)
+    .sort()
+    .join(' ');
+}
+
+describe('TypeScript', () => {
+  const files = {
+    'tsconfig.json': '{ "compilerOptions": { "strict": true, "paths": { "@core": ["./lib/main.ts"] } } }',
+    'lib/a.ts': [
+      '// Says what it does.',
+      'type Hidden = string;',
+      'export function f(n: number): number { return n + 1; }',
+      'export function inferred() { return 42; }',
+      'export function procedure() { console.log("hi"); }',
+      'export function viaHidden(h: Hidden): void {}',
+      'export class Cart { size: number; constructor() { this.size = 7; } }',
+    ].join('\n'),
+    'lib/index.ts': "export * from './a';",
+    'lib/inner/up.ts': "import { inferred } from '..';\ninferred();",
+    'lib/main.ts': 'export default function main(x: number): void {}',
+    'direct.ts': "import { f } from './lib/a.js';\nexport const typed: number = 1;\nexport const result = f(1);",
+    'second.ts': "import { result } from './direct';\nresult;",
+    'unrelated.ts': "import { typed } from './direct';\nexport function f() { return typed; }",
+    'barrel.ts': "import { f as g, viaHidden } from './lib';\ng(1);",
+    'space.ts': "import * as lib from './lib';\nnew lib.Cart();",
+    'lazy.ts': "export async function load(): Promise<void> { await import('./lib/main'); }",
+    'aliased.ts': "import run from '@core';\nrun(1);",
+    'data.json': '{ "a": 1 }',
+    'reader.ts': "import data from './data.json';\ndata.a;",
+    'globals.d.ts': 'interface Array<T> { last: T }',
+  };
+  const everything = 'a aliased barrel direct globals.d index lazy main reader second space unrelated up';
+
+  test.each([
+    ['a comment', 'lib/a.ts', 'what it', 'all it', ''],
+    ['the body of a typed function', 'lib/a.ts', 'n + 1', 'n + 2', ''],
+    ['the body of one that returns nothing', 'lib/a.ts', '"hi"', '1', ''],
+    ['the body of a constructor', 'lib/a.ts', '= 7', '= 8', ''],
+    [
+      'a signature, through a barrel and an inferred type',
+      'lib/a.ts',
+      'n: number',
+      'n: 1',
+      'barrel direct index second',
+    ],
+    ['an inferred return type', 'lib/a.ts', '42', '"42"', 'index up'],
+    ['a type that is not exported', 'lib/a.ts', '= string', '= number', 'barrel index'],
+    ['a member used through a namespace', 'lib/a.ts', 'size: number', 'size: 7', 'index space'],
+    ['a removed `export *`', 'lib/index.ts', "* from './a'", '{}', 'barrel space up'],
+    ['a default export', 'lib/main.ts', 'x: number', 'x: string', 'aliased lazy'],
+    ['a deleted file', 'lib/a.ts', '', null, 'barrel direct index second space up'],
+    ['broken syntax', 'direct.ts', 'f(1);', 'f(1;', 'second unrelated'],
+    ['imported JSON', 'data.json', '"a"', '"b"', 'reader'],
+    ['a global augmentation', 'globals.d.ts', 'last', 'first', everything.replace('globals.d ', '')],
+    ['a compiler option', 'tsconfig.json', 'true', 'false', everything],
+    ['the layout of tsconfig.json', 'tsconfig.json', '{ ', '{\n', ''],
+  ])('%s', async (_, name, from, to, expected) => {
+    expect(await affected(files, name, from, to)).toBe(expected);
+  });
+});
+
+describe('Python', () => {
+  const files = {
+    'pkg/__init__.py': 'from .a import f\n',
+    'pkg/a.py': [
+      'import sys',
+      'def f(n: int) -> int:',
+      '    """Adds."""',
+      '    return n + 1',
+      'def inferred():',
+      '    return 42',
+      'class Cart:',
+      '    def __init__(self) -> None:',
+      '        self.size = 7',
+      '',
+    ].join('\n'),
+    'pkg/sibling.py': 'from . import a\nprint(a.inferred())\n',
+    'package_user.py': 'import os\nfrom pkg import f\nf(1)\n',
+    'dotted.py': 'import pkg.a\ncart = pkg.a.Cart()\n',
+    'second.py': 'from dotted import *\nprint(cart.size)\n',
+    'local.py': 'def g() -> None:\n    from pkg.a import f\n    f(1)\n',
+  };
+
+  test.each([
+    ['a docstring', 'Adds.', 'Sums.', ''],
+    ['the body of an annotated function', 'n + 1', 'n + 2', ''],
+    ['a new import', 'import sys', 'import sys, os', ''],
+    ['a signature', 'n: int', 'n: str', '__init__ local package_user'],
+    ['an inferred return type', '42', '"42"', 'sibling'],
+    ['an attribute set in a method', 'self.size', 'self.count', 'dotted second'],
+    ['a deleted file', '', null, '__init__ dotted local package_user second sibling'],
+  ])('%s', async (_, from, to, expected) => {
+    expect(await affected(files, 'pkg/a.py', from, to)).toBe(expected);
+  });
+});
+
+describe('other languages', () => {
+  const files = {
+    'a/a.go': 'package a\ntype T struct{}\nfunc (t T) Run(n int) int { return 1 }\n',
+    'a/maker.go': 'package a\nfunc Make() T { return T{} }\n',
+    'user.go': 'package main\nimport "m/a"\nfunc main() { a.Make().Run(1) }\n',
+    'other.go': 'package main\nfunc other() {}\n',
+    'Cart.java': 'class Cart { int total(int tax) { return 1; } }',
+    'Shop.java': 'class Shop { void pay() { new Cart().total(1); } }',
+    'base.h': 'int f(int n);',
+    'middle.h': '#include "base.h"',
+    'top.c': '#include <middle.h>',
+    'apart.c': 'int base;',
+  };
+
+  test.each([
+    ['a Go body', 'a/a.go', 'return 1', 'return 2', ''],
+    ['a Go method', 'a/a.go', 'n int', 'n string', 'maker user'],
+    ['a Java body', 'Cart.java', 'return 1', 'return 2', ''],
+    ['a Java signature', 'Cart.java', 'int tax', '', 'Shop'],
+    ['a C header', 'base.h', 'int n', 'void', 'middle top'],
+    ['a C source', 'apart.c', 'int', 'long', ''],
+  ])('%s', async (_, name, from, to, expected) => {
+    expect(await affected(files, name, from, to)).toBe(expected);
+  });
+
+  test("a language with no grammar affects all of its server's files", async () => {
+    expect(await affected({ 'a.lua': 'x = 1', 'b.lua': 'print(y)' }, 'a.lua', 'x', 'y')).toBe('b');
+  });
+});
