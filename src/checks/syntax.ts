@@ -36,9 +36,14 @@ function treeFaults(node: SyntaxNode): Fault[] {
   if (!node.hasError) return [];
   const inner = node.children.flatMap((child) => (child ? treeFaults(child) : []));
   if (inner.length > 0) return inner;
-  // A node can also lack a token that the tree does not show, such as a line's end.
-  const near = node.text.trim().split(/\r?\n/, 1)[0]?.slice(0, 40);
-  return [{ offset: node.startIndex, message: `Syntax error near '${near}'` }];
+  // An error node can begin with whole statements that are fine: the trouble starts at its first loose token.
+  const start = (node.isError && node.children.find((child) => child?.isNamed === false)) || node;
+  const near = node.text
+    .slice(start.startIndex - node.startIndex)
+    .trim()
+    .split(/\r?\n/, 1)[0]
+    ?.slice(0, 40);
+  return [{ offset: start.startIndex, message: `Syntax error near '${near}'` }];
 }
 
 function formatOf(file: string): 'json' | 'yaml' | undefined {
