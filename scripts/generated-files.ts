@@ -1,0 +1,9 @@
+// The files that are made from the source. `npm run generate` writes them, and a test fails when one is behind.
+import path from 'node:path';
+import { jsonSchema } from '../src/authoring/json-schema';
+
+const checkout = path.resolve(__dirname, '..');
+
+export async function generatedFiles(): Promise<Map<string, string>> {
+  return new Map([[path.join(checkout, 'media', 'lsp.schema.json'), jsonSchema()]]);
+}
