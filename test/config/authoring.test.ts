@@ -17,13 +17,18 @@ function check(marked, { file = WORKSPACE, asks = 'a.x', gets = {} } = {}) {
     const document = TextDocument.create('file:///lsp.json', 'jsonc', 0, text);
     const review = m.review(text, file);
     const diagnostics = diagnosticsOf(review);
-    expect(diagnostics.map(({ range }) => document.getText(range))).toEqual([/«(.*)»/s.exec(marked)[1].replaceAll('\n', lineEnd)]);
+    expect(diagnostics.map(({ range }) => document.getText(range))).toEqual([
+      /«(.*)»/s.exec(marked)[1].replaceAll('\n', lineEnd),
+    ]);
 
     const [action] = codeActionsAt(review, document.uri, diagnostics[0].range);
     const fixed = TextDocument.applyEdits(document, action.edit.changes[document.uri]);
-    expect(m.review(fixed, file).findings.map(({ message }) => message), fixed).toEqual([]);
+    expect(
+      m.review(fixed, file).findings.map(({ message }) => message),
+      fixed,
+    ).toEqual([]);
     expect(fixed.match(/note/g)).toEqual(text.match(/note/g));
-    if (lineEnd === '\r\n') expect(fixed).not.toMatch(/[^\r]\n/);
+    if (text.includes('\r\n')) expect(fixed).not.toMatch(/[^\r]\n/);
     m.write(file, fixed);
     expect(m.route(asks)).toMatchObject({ kind: 'server', caveats: [], entry: gets });
   }
@@ -33,9 +38,15 @@ const PYTHON = { asks: 'a.py', gets: { args: ['--stdio'] } };
 const args = (...words) => ({ gets: { args: words } });
 
 test.each([
-  ['a bare map', `{\n  "$schema": "x",\n  // note\n  «"s"»: { "command": "srv", ${X} }, // note\n  "t": { "command": "srv", "fileExtensions": { "y": "y" } },\n}`],
+  [
+    'a bare map',
+    `{\n  "$schema": "x",\n  // note\n  «"s"»: { "command": "srv", ${X} }, // note\n  "t": { "command": "srv", "fileExtensions": { "y": "y" } },\n}`,
+  ],
   ['a bare map on one line', `{«"s"»:{"command":"srv",${X}}}`],
-  ["a plugin's bare map", `{\n  «"s"»: {\n    "command": "\${CLAUDE_PLUGIN_ROOT}/tools/own", // note\n    ${X}\n  }\n}`],
+  [
+    "a plugin's bare map",
+    `{\n  «"s"»: {\n    "command": "\${CLAUDE_PLUGIN_ROOT}/tools/own", // note\n    ${X}\n  }\n}`,
+  ],
   ['a bare entry', `{\n  «"command"»: "srv",\n  ${X}\n}`, { gets: { name: 'srv' } }],
   ['servers', `{ "_comment": "note", «"servers"»: { "s": { "command": ["srv", "-v"], ${X} } } }`, args('-v')],
   ['languages', '{ «"languages"»: { "python": { "command": "pyright-langserver --stdio" } } }', PYTHON],
@@ -58,10 +69,17 @@ test.each([
   ['extensions as a list', one('"command": "srv", "fileExtensions": «["python"]»'), { asks: 'a.pyi' }],
   ['no extensions', servers('«"py"»: { "command": "pyright-langserver", "args": ["--stdio"] }'), PYTHON],
   ['an override with extensions alone', servers('«"pyright"»: { "fileExtensions": { ".py": "python" } }'), PYTHON],
-  ['an override by language', servers('«"python"»: { "settings": { "a": 1 } }'), { asks: 'a.py', gets: { settings: { a: 1 } } }],
+  [
+    'an override by language',
+    servers('«"python"»: { "settings": { "a": 1 } }'),
+    { asks: 'a.py', gets: { settings: { a: 1 } } },
+  ],
   ['a bad name', servers(`«"my server"»: { "command": "srv", ${X} }`), { gets: { name: 'my-server' } }],
   ['a duplicate name', servers(`«"s"»: { "command": "old" },\n    "s": { "command": "srv", ${X} }`)],
-  ['a taken extension', servers(`"a": { "command": "srv", ${X} }, "b": { "command": "srv", "fileExtensions": { «"X"»: "x", "y": "y" } }`)],
+  [
+    'a taken extension',
+    servers(`"a": { "command": "srv", ${X} }, "b": { "command": "srv", "fileExtensions": { «"X"»: "x", "y": "y" } }`),
+  ],
   ['.tsx as typescript', one('"command": "srv", "fileExtensions": { ".tsx": «"typescript"» }'), { asks: 'a.tsx' }],
   ["a plugin's root", one(`"command": «"\${CLAUDE_PLUGIN_ROOT}/bin/srv"», ${X}`), { gets: { commandLine: 'srv' } }],
   ['an unset variable', one(`"command": "srv", "args": [«"-\${NOPE}"»], ${X}`), args('-')],
@@ -90,7 +108,10 @@ test('a missing server is offered for install only if we can install it', () => 
     expect(message).toContain(`"${command}" was not found on PATH`);
     return codeActionsAt(review, 'file:///lsp.json', range).map((action) => action.command);
   });
-  expect(commands).toEqual([[{ title: 'Install pyright', command: 'sextant.installServer', arguments: ['pyright'] }], []]);
+  expect(commands).toEqual([
+    [{ title: 'Install pyright', command: 'sextant.installServer', arguments: ['pyright'] }],
+    [],
+  ]);
 });
 
 test.each([COPILOT_WORKSPACE, COPILOT_USER])("%s gets no error for what may be Copilot CLI's own", (file) => {

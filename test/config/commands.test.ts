@@ -67,17 +67,27 @@ describe('in an untrusted folder', () => {
       'intelephense',
     ]);
     expect(config.entry('typescript-language-server').executable).toBeUndefined();
-    expect(config.route('a.rs')).toMatchObject({ cause: 'untrusted', reason: expect.stringContaining('sextant trust') });
+    expect(config.route('a.rs')).toMatchObject({
+      cause: 'untrusted',
+      reason: expect.stringContaining('sextant trust'),
+    });
     m.review(JSON.stringify({ lspServers: { r: entry('.rs', { command: 'rust-analyzer' }) } }), WORKSPACE, { trusted });
     expect(existsSync(m.at('marker'))).toBe(false);
   });
 
   test.each([WORKSPACE, USER, 'added'])('an entry from %s falls to the built-in, with a caveat', (layer) => {
     const m = machine();
-    const servers = { 'typescript-language-server': entry('.ts'), x: entry('.x'), l: entry('.x', { diagnosticsOnly: true }) };
+    const servers = {
+      'typescript-language-server': entry('.ts'),
+      x: entry('.x'),
+      l: entry('.x', { diagnosticsOnly: true }),
+    };
     if (layer !== 'added') m.servers(layer, servers);
     const config = m.load({ trusted, added: layer === 'added' ? servers : {} });
-    expect(config.route('a.ts')).toMatchObject({ entry: { builtin: true }, caveats: [expect.stringContaining('not trusted')] });
+    expect(config.route('a.ts')).toMatchObject({
+      entry: { builtin: true },
+      caveats: [expect.stringContaining('not trusted')],
+    });
     expect(config.route('a.x')).toMatchObject({ kind: 'unusable', cause: 'untrusted' });
     expect([config.entry('x'), config.linters('a.x')]).toEqual([undefined, []]);
   });

@@ -9,7 +9,9 @@ import { CATALOG } from '../../src/config/catalog';
 import { entrySchema, optionsSchema } from '../../src/config/schema';
 import { machine } from './fixture';
 
-const service = getLanguageService({ clientCapabilities: { textDocument: { hover: { contentFormat: ['markdown'] } } } });
+const service = getLanguageService({
+  clientCapabilities: { textDocument: { hover: { contentFormat: ['markdown'] } } },
+});
 service.configure({ schemas: [{ uri: 'schema:lsp', fileMatch: ['*'], schema: JSON.parse(jsonSchema()) }] });
 
 function open(marked) {

@@ -28,9 +28,13 @@ test('the first written entry wins, whatever the names', () => {
     fc.property(names, (order) => {
       m.write(WORKSPACE, `{"lspServers":{${order.map((name) => `"${name}":${JSON.stringify(entry('.x'))}`)}}}`);
       expect(m.route('a.x').entry.name).toBe(order[0]);
-      expect(m.load().list().slice(0, order.length).map(({ name, state }) => [name, state])).toEqual(
-        order.map((name, index) => [name, index === 0 ? 'installed' : 'shadowed']),
-      );
+      expect(
+        m
+          .load()
+          .list()
+          .slice(0, order.length)
+          .map(({ name, state }) => [name, state]),
+      ).toEqual(order.map((name, index) => [name, index === 0 ? 'installed' : 'shadowed']));
     }),
     { seed: 1, numRuns: 60 },
   );
@@ -137,14 +141,27 @@ test.each([
   ['go.mod', 'gomod'],
 ])('%s has the language %s', (file, language) => {
   const m = machine();
-  const extensionToLanguage = { '.Rs': 'rust', php: 'php', '.blade.php': 'blade', Dockerfile: 'docker', 'go.mod': 'gomod' };
+  const extensionToLanguage = {
+    '.Rs': 'rust',
+    php: 'php',
+    '.blade.php': 'blade',
+    Dockerfile: 'docker',
+    'go.mod': 'gomod',
+  };
   m.servers(USER, { s: { command: 'srv', extensionToLanguage } });
   expect(m.route(file).entry?.languageOf(m.at(file))).toBe(language);
 });
 
 test('variables expand for each caller, and are never shown expanded', () => {
   const m = machine();
-  const args = ['${KEY}', '${NO:-a}${EMPTY:-b}', '${NO:-}', '${NO:-${workspaceFolder}/c}', '${CLAUDE_PROJECT_DIR}', '$KEY'];
+  const args = [
+    '${KEY}',
+    '${NO:-a}${EMPTY:-b}',
+    '${NO:-}',
+    '${NO:-${workspaceFolder}/c}',
+    '${CLAUDE_PROJECT_DIR}',
+    '$KEY',
+  ];
   m.servers(WORKSPACE, { s: entry('.x', { args, env: { K: '${KEY}' } }), t: entry('.y', { command: '/no/${KEY}' }) });
   const [first, second] = ['hunter2${EMPTY}', 'other'].map((KEY) => m.route('a.x', { env: { KEY, EMPTY: '' } }).entry);
   expect(first.args).toEqual(['hunter2${EMPTY}', 'ab', '', m.at('project/c'), m.at('project'), '$KEY']);
@@ -191,10 +208,27 @@ test('each key of the catalog reaches its own server', () => {
 
 test('no text makes loading or reviewing throw', () => {
   const m = machine();
-  const keys = fc.constantFrom('command', 'args', 'env', 'extensionToLanguage', 'enabled', 'rootUri', 'cmd', '__proto__');
-  const value = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom('srv', 'srv -x', '${A}', 'file://%', ['srv'], { x: 'x' }));
+  const keys = fc.constantFrom(
+    'command',
+    'args',
+    'env',
+    'extensionToLanguage',
+    'enabled',
+    'rootUri',
+    'cmd',
+    '__proto__',
+  );
+  const value = fc.oneof(
+    fc.jsonValue({ maxDepth: 2 }),
+    fc.constantFrom('srv', 'srv -x', '${A}', 'file://%', ['srv'], { x: 'x' }),
+  );
   const servers = fc.dictionary(fc.constantFrom('pyright', 'a', 'b c'), fc.oneof(value, fc.dictionary(keys, value)));
-  const file = fc.oneof(servers, fc.record({ lspServers: servers, options: value }), fc.record({ servers: value }), value);
+  const file = fc.oneof(
+    servers,
+    fc.record({ lspServers: servers, options: value }),
+    fc.record({ servers: value }),
+    value,
+  );
   fc.assert(
     fc.property(file, fc.option(fc.nat(200), { freq: 2, nil: undefined }), (content, cut) => {
       const text = JSON.stringify(content).slice(0, cut);

@@ -60,7 +60,13 @@ test('a listed folder is trusted with all below it, through links and ~, and a r
   symlinkSync(m.at('project'), m.at('home/link'));
   const options = { ...m.store.options(), trustedWorkspaces: ['~/link/', '.', '..'] };
   const folders = [m.at('project'), m.at('home/link/a'), m.at('project2'), m.home, process.cwd()];
-  expect(folders.map((folder) => isListedAsTrusted(folder, options, m.home))).toEqual([true, true, false, false, false]);
+  expect(folders.map((folder) => isListedAsTrusted(folder, options, m.home))).toEqual([
+    true,
+    true,
+    false,
+    false,
+    false,
+  ]);
 });
 
 test.each([
