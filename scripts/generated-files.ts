@@ -1,9 +1,13 @@
 // The files that are made from the source. `npm run generate` writes them, and a test fails when one is behind.
 import path from 'node:path';
 import { jsonSchema } from '../src/authoring/json-schema';
+import { manifestWithTools } from './manifest-tools';
 
 const checkout = path.resolve(__dirname, '..');
 
 export async function generatedFiles(): Promise<Map<string, string>> {
-  return new Map([[path.join(checkout, 'media', 'lsp.schema.json'), jsonSchema()]]);
+  return new Map([
+    [path.join(checkout, 'media', 'lsp.schema.json'), jsonSchema()],
+    [path.join(checkout, 'package.json'), manifestWithTools()],
+  ]);
 }
