@@ -27,6 +27,8 @@ type Family = Map<string, Int32Array | undefined>;
 export class Workspace {
   /** Grows with each change, of a buffer or of the disk. */
   version = 0;
+  /** Grows when files or checkouts may have come or gone. */
+  layoutVersion = 0;
   private readonly tree: Tree;
   private readonly watcher: Watcher;
   private readonly gate = new Gate();
@@ -51,6 +53,7 @@ export class Workspace {
       const complete = this.scanned && (await this.watcher.drain()) && this.pending.size < MAX_PENDING;
       const reported = [...this.pending];
       this.pending.clear();
+      if (!complete || reported.some((file) => path.basename(file) === '.git')) this.layoutVersion++;
       if (!complete) await this.tree.scan();
       for (const file of reported) await this.tree.update(file);
       this.scanned = true;
@@ -154,6 +157,7 @@ export class Workspace {
       else this.families.delete(ending);
     }
     if (!this.scanned) return;
+    if (kind !== 'changed' || !listed) this.layoutVersion++;
     this.log.push({ version: ++this.version, file, kind });
     if (this.log.length > MAX_LOG + 2 * this.tree.stamps.size) this.compactLog();
   }

@@ -1,0 +1,60 @@
+import { spawn as spawnDirectly, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import path from 'node:path';
+import spawn from 'cross-spawn';
+import type { Environment } from './environment';
+
+export interface Command {
+  executable: string;
+  args: string[];
+  cwd: string;
+  environment: Environment;
+}
+
+export interface ProcessTree {
+  child: ChildProcessWithoutNullStreams;
+  /** Ends the process and all that it started, at once. */
+  kill(): void;
+}
+
+/** Starts a process whose whole tree ends when it does, when `kill` is called, and when we end in any way. */
+export function spawnTree({ executable, args, cwd, environment }: Command): ProcessTree {
+  const isWindows = process.platform === 'win32';
+  const options = { cwd, env: environment, detached: !isWindows, windowsHide: true };
+  const child = spawn(executable, args, options) as ChildProcessWithoutNullStreams;
+  const { pid } = child;
+  if (pid === undefined) return { child, kill: () => undefined };
+  const end = isWindows ? (): void => taskkill(pid) : guardGroup(pid);
+  let ended = false;
+  const kill = (): void => {
+    if (!ended) end();
+    ended = true;
+  };
+  child.once('exit', () => (isWindows ? (ended = true) : kill()));
+  return { child, kill };
+}
+
+/** No handler of ours runs on SIGKILL, so a shell waits for our end of its pipe to close, then kills the group. */
+function guardGroup(pid: number): () => void {
+  const guard = spawnDirectly('/bin/sh', ['-c', `read line; kill -9 -${pid}`], {
+    stdio: ['pipe', 'ignore', 'ignore'],
+    cwd: '/',
+    env: {},
+    detached: true,
+  });
+  guard.on('error', () => undefined).unref();
+  return () => {
+    try {
+      process.kill(-pid, 'SIGKILL');
+    } catch {
+      // The whole group has ended already.
+    }
+    guard.kill('SIGKILL');
+  };
+}
+
+function taskkill(pid: number): void {
+  const executable = path.join(process.env['SystemRoot'] ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+  spawnDirectly(executable, ['/pid', String(pid), '/T', '/F'], { stdio: 'ignore', windowsHide: true, detached: true })
+    .on('error', () => undefined)
+    .unref();
+}

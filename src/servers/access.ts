@@ -1,0 +1,50 @@
+// Which files the tools may read: the workspace's, links resolved, and those that a server pointed to.
+import path from 'node:path';
+import { canonical, isInside } from '../platform/paths';
+import { Unavailable } from '../platform/report';
+import type { Source } from '../workspace/texts';
+import { fileOf } from '../workspace/uris';
+import type { Scope } from './scope';
+import type { Server } from './server';
+
+export function mayRead(scope: Scope, file: string): boolean {
+  if (isInside(scope.folder, file)) return true;
+  const { pool } = scope.services;
+  const root = pool.pointedAt.get(file);
+  return root !== undefined && (isInside(scope.folder, root) || isInside(root, scope.folder));
+}
+
+/** The path behind a server's URI (or the URI, if it names no file), which may be read from now on if trust allows. */
+export function followUri(scope: Scope, server: Server, uri: string): string {
+  const file = fileOf(uri);
+  if (file === undefined) return uri;
+  const isAllowed = server.context.trusted || server.plan.libraries.some((library) => isInside(library, file));
+  if (isAllowed && !isInside(scope.folder, file)) scope.services.pool.pointedAt.set(file, server.root);
+  return file;
+}
+
+export function readIfAllowed(scope: Scope, file: string): Source | undefined {
+  return mayRead(scope, file) ? scope.workspace.texts.source(file) : undefined;
+}
+
+/** The canonical path of a `filePath` as a caller wrote it. It need not exist. */
+export function resolvePath(scope: Scope, written: string): string {
+  if (written.includes('\0')) throw new Unavailable('filePath holds a NUL character.');
+  if (/^(?!file:)[a-z][a-z+.-]+:\//i.test(written)) throw new Unavailable(`${written} is not a file on disk.`);
+  const file = fileOf(written) ?? canonical(path.resolve(scope.request.displayFolder ?? scope.folder, written));
+  if (!mayRead(scope, file)) throw new Unavailable(`${written} is outside the workspace ${scope.folder}.`);
+  return file;
+}
+
+/** The text of a file that the caller named, or the reason that it has none. */
+export function readNamed(scope: Scope, file: string): Source {
+  const reading = scope.workspace.texts.read(file);
+  if (reading.kind === 'text') return reading.source;
+  if (reading.kind === 'unreadable') {
+    throw new Unavailable(`${scope.display(file)} ${reading.reason}. Give the path of a source file.`);
+  }
+  const name = path.basename(file).toLowerCase();
+  const namesakes = [...scope.workspace.files().keys()].filter((each) => path.basename(each).toLowerCase() === name);
+  const next = namesakes.length > 0 ? `Did you mean ${scope.list(namesakes)}?` : `Paths start at ${scope.folder}.`;
+  throw new Unavailable(`There is no file ${scope.display(file)}. ${next}`);
+}

@@ -1,0 +1,62 @@
+// Fresh findings by the protocol alone. Dialects build on these.
+import { EXPIRED, within } from '../platform/waiting';
+import { uriOf } from '../workspace/uris';
+import type { ReportDiagnostics } from './dialect';
+import type { Push } from './inbox';
+import { pulledDiagnostics } from './replies';
+import type { Session } from './session';
+
+const BATCH = 16;
+/** The last resort: how long a server that names no versions must stay silent before its push is believed. */
+const QUIET_MS = 300;
+
+/** A few files at a time, so that none is closed to make room while its request is out. */
+export async function inBatches(files: string[], work: (file: string) => Promise<void>): Promise<void> {
+  for (let start = 0; start < files.length; start += BATCH)
+    await Promise.all(files.slice(start, start + BATCH).map(work));
+}
+
+export function pullDiagnostics(session: Session, files: string[], report: ReportDiagnostics): Promise<void> {
+  return inBatches(files, async (file) => {
+    report(file, (await session.ask(file, 'textDocument/diagnostic', {}, pulledDiagnostics)).items);
+  });
+}
+
+/** The first push from now on that is not for an older version of the open file. */
+export async function nextPush(session: Session, file: string): Promise<Push> {
+  const { inbox, documents } = session.server;
+  const since = inbox.clock;
+  const version = documents.versionOf(file) ?? 0;
+  let push: Push | undefined;
+  await session.until(() => {
+    push = inbox.pushes.get(file);
+    return push !== undefined && push.at > since && (push.version ?? version) >= version;
+  });
+  return push as Push;
+}
+
+/** Opens each file anew, since many servers stay silent when findings do not change. */
+export function pushDiagnostics(session: Session, files: string[], report: ReportDiagnostics): Promise<void> {
+  const { server } = session;
+  return inBatches(files, async (file) => {
+    if (!server.documents.reopen(file)) return;
+    if (!server.workspace.texts.isUnsaved(file))
+      server.notify('textDocument/didSave', { textDocument: { uri: uriOf(file) } });
+    let push = await nextPush(session, file);
+    // With no version, it may be the clearing of the closed document, or a late word on older text.
+    while (push.version === undefined) {
+      const later = await within(QUIET_MS, nextPush(session, file));
+      if (later === EXPIRED) break;
+      push = later;
+    }
+    report(file, push.diagnostics);
+  });
+}
+
+export function plainDiagnostics(session: Session, files: string[], report: ReportDiagnostics): Promise<void> {
+  return (session.server.supports('textDocument/diagnostic') ? pullDiagnostics : pushDiagnostics)(
+    session,
+    files,
+    report,
+  );
+}

@@ -1,0 +1,81 @@
+import type { Diagnostic, InitializeResult } from 'vscode-languageserver-protocol';
+import type { ServerEntry } from '../config/types';
+import type { Environment } from '../platform/environment';
+import type { Workspace } from '../workspace/workspace';
+import type { RawSymbol } from './replies';
+import type { Server } from './server';
+import type { Session } from './session';
+
+export interface LaunchContext {
+  entry: ServerEntry;
+  root: string;
+  /** The file that the server is first needed for. */
+  file: string;
+  workspace: Workspace;
+  trusted: boolean;
+  /** What the process will get. */
+  environment: Environment;
+  /** Where VS Code is installed, if a window is open. */
+  appRoot: string | undefined;
+}
+
+export interface Launch {
+  executable?: string;
+  args?: string[];
+  env?: Record<string, string>;
+  /** Defaults: what the entry sets wins. */
+  initializationOptions?: Record<string, unknown>;
+  /** Defaults: what the entry sets wins. */
+  settings?: Record<string, unknown>;
+  /** Merged into our client capabilities. */
+  capabilities?: Record<string, unknown>;
+  /** For status: which compiler or interpreter was chosen. */
+  detail?: string;
+  /** The server's own library, which may be shown even in an untrusted folder. */
+  libraries?: string[];
+  /** The server restarts when one of these appears, changes or goes. They may lie where we do not watch. */
+  restartOn?: string[];
+}
+
+/** Called once for each file that the server vouches for, with all its findings for the current text. */
+export type ReportDiagnostics = (file: string, diagnostics: Diagnostic[]) => void;
+
+/** What a dialect does for one process. Whatever it leaves out is done by the protocol alone. */
+export interface Behaviour {
+  /** Resolves when answers are complete. Called on every call, so it returns at once when warm. */
+  ready?(session: Session, file: string): Promise<void>;
+  /** Resolves when the server has taken in these files, which were just written, created or deleted. */
+  settle?(session: Session, files: string[]): Promise<void>;
+  /** Loads whatever the server needs in order to see these files, and returns those that it still cannot see. */
+  cover?(session: Session, files: string[]): Promise<string[]>;
+  /** Fresh findings. It may return a caveat that makes the answer incomplete. */
+  diagnostics?(session: Session, files: string[], report: ReportDiagnostics): Promise<string | void>;
+  outline?(session: Session, file: string): Promise<RawSymbol[]>;
+  workspaceSymbols?(session: Session, query: string, exact: boolean): Promise<RawSymbol[]>;
+  /** Whether call hierarchy would now miss callers that references find. */
+  missesCallers?(): boolean;
+  onLog?(message: string): void;
+}
+
+/** What is special about one server. */
+export interface Dialect {
+  /** By what is run, never by the entry's name. `commandLine` has the executable's base name and the arguments. */
+  matches(commandLine: string, context: LaunchContext): boolean;
+  /** For a server behind a wrapper script: it is started again, with this dialect. */
+  recognises?(result: InitializeResult): boolean;
+  /** May throw Unavailable, to refuse at once. */
+  launch?(context: LaunchContext): Launch;
+  attach?(server: Server): Behaviour;
+  /** Names of files whose change the server follows late or never, so that it restarts. */
+  projectFiles?: RegExp;
+  /** It gives the outline of a file that is not open. */
+  outlinesClosedFiles?: boolean;
+  /** Its findings come from the disk, so it cannot be shown other text. */
+  checksDiskOnly?: boolean;
+  /** It never reports an error that another file's change caused. */
+  blindToDependents?: boolean;
+  /** It stops `workspace/symbol` at this many hits. */
+  symbolLimit?: number;
+  /** Besides those that must stay open. */
+  maxOpenDocuments?: number;
+}

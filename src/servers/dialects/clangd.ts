@@ -1,0 +1,73 @@
+import path from 'node:path';
+import * as z from 'zod';
+import { canonical } from '../../platform/paths';
+import { pushDiagnostics } from '../diagnostics';
+import type { Dialect, LaunchContext } from '../dialect';
+import { parsed } from '../readiness';
+
+const HEADER = /\.(h|hh|hpp|hxx|inc|inl)$/i;
+const database = z.array(z.object({ directory: z.string(), file: z.string() }));
+
+function databasePaths({ root, entry }: LaunchContext): string[] {
+  const given = entry.args.flatMap((arg) => /^--?compile-commands-dir=(.+)/.exec(arg)?.slice(1) ?? []);
+  return [...given, '.', 'build'].map((folder) => path.resolve(root, folder, 'compile_commands.json'));
+}
+
+/** The files that clangd indexes in the background. */
+function compiledFiles(context: LaunchContext): Set<string> {
+  try {
+    const text = databasePaths(context)
+      .map((file) => context.workspace.texts.diskText(file))
+      .find(Boolean);
+    return new Set(
+      database.parse(JSON.parse(text ?? '')).map(({ directory, file }) => canonical(path.resolve(directory, file))),
+    );
+  } catch {
+    return new Set();
+  }
+}
+
+export const clangd: Dialect = {
+  matches: (commandLine) => /\bclangd\b/.test(commandLine),
+  recognises: ({ serverInfo }) => serverInfo?.name === 'clangd',
+  launch(context) {
+    const { entry, trusted } = context;
+    const args = entry.args.filter((arg) => trusted || !/^--?query-driver/.test(arg));
+    // By default it stops at 1,000 references and 100 symbols, in silence.
+    const unlimited = ['--limit-references', '--limit-results'].filter(
+      (flag) => !args.some((arg) => arg.startsWith(flag)),
+    );
+    const isDirect = /^clangd/.test(path.basename(entry.executable ?? ''));
+    return {
+      args: isDirect ? [...args, ...unlimited.map((flag) => `${flag}=0`)] : args,
+      capabilities: { textDocument: { references: { container: true } } },
+      restartOn: databasePaths(context),
+    };
+  },
+  projectFiles: /^(compile_flags\.txt|\.clangd)$/,
+  attach(server) {
+    const { inbox, documents } = server;
+    const compiled = compiledFiles(server.context);
+    // What it has parsed once stays in its index, open or not.
+    const seen = new Set<string>();
+    let isLoaded = false;
+    return {
+      async ready(session, file) {
+        if (!isLoaded) await parsed(session, [file]);
+        isLoaded = true;
+        await session.until(() => inbox.progress.size === 0 && (compiled.size === 0 || inbox.hasFinished('indexing')));
+      },
+      settle: (session, files) => parsed(session, files),
+      async cover(session, files) {
+        const unseen = files.filter(
+          (file) => !seen.has(file) && !compiled.has(file) && !(compiled.size > 0 && HEADER.test(file)),
+        );
+        const loaded = unseen.slice(0, documents.maxOpen);
+        await parsed(session, loaded);
+        for (const file of loaded) seen.add(file);
+        return unseen.slice(loaded.length);
+      },
+      diagnostics: pushDiagnostics,
+    };
+  },
+};

@@ -1,0 +1,35 @@
+import path from 'node:path';
+import type { InitializeResult } from 'vscode-languageserver-protocol';
+import type { Dialect, LaunchContext } from '../dialect';
+import { bash } from './bash';
+import { clangd } from './clangd';
+import { gopls } from './gopls';
+import { lua } from './lua';
+import { pyright } from './pyright';
+import { rustAnalyzer } from './rust-analyzer';
+import { typescriptLanguageServer } from './typescript-language-server';
+import { typescriptNative } from './typescript-native';
+
+/** The protocol alone. */
+export const PLAIN: Dialect = { matches: () => true };
+
+const DIALECTS: Dialect[] = [
+  typescriptNative,
+  typescriptLanguageServer,
+  pyright,
+  gopls,
+  clangd,
+  rustAnalyzer,
+  lua,
+  bash,
+];
+
+export function dialectFor(context: LaunchContext): Dialect {
+  const { executable, args, commandLine } = context.entry;
+  const line = executable === undefined ? commandLine : [path.basename(executable), ...args].join(' ');
+  return DIALECTS.find((dialect) => dialect.matches(line, context)) ?? PLAIN;
+}
+
+export function dialectRecognising(result: InitializeResult): Dialect | undefined {
+  return DIALECTS.find((dialect) => dialect.recognises?.(result));
+}

@@ -1,0 +1,107 @@
+import { existsSync, readdirSync } from 'node:fs';
+import path from 'node:path';
+import { parse as parseJsonc } from 'jsonc-parser';
+import picomatch from 'picomatch';
+import { parse as parseToml } from 'smol-toml';
+import * as z from 'zod';
+import { ancestors, canonical, displayPath } from '../../platform/paths';
+import { pullDiagnostics } from '../diagnostics';
+import type { Dialect, LaunchContext } from '../dialect';
+
+const ENVIRONMENT_NAMES = ['.venv', 'venv', 'env'];
+const fileSpecs = z.object({ include: z.array(z.string()).optional(), exclude: z.array(z.string()).optional() });
+const pyproject = z.object({ tool: z.object({ pyright: fileSpecs.optional(), basedpyright: fileSpecs.optional() }) });
+
+function subfolders(folder: string): string[] {
+  if (!existsSync(folder)) return [];
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
+    entry.isDirectory() ? [path.join(folder, entry.name)] : [],
+  );
+}
+
+/** Where the project's virtual environment may be, likeliest first. It need not be active. */
+function environmentCandidates({ root, file, workspace }: LaunchContext): string[] {
+  const folders = [
+    root,
+    ...ancestors(path.dirname(file), root),
+    ...ancestors(root, workspace.root),
+    ...subfolders(root),
+  ];
+  return [...new Set(folders)].flatMap((folder) => ENVIRONMENT_NAMES.map((name) => path.join(folder, name)));
+}
+
+function interpreterIn(environment: string): string {
+  return path.join(environment, ...(process.platform === 'win32' ? ['Scripts', 'python.exe'] : ['bin', 'python']));
+}
+
+function sitePackagesIn(environment: string): string[] {
+  const libraries = [path.join(environment, 'Lib'), ...subfolders(path.join(environment, 'lib'))];
+  return libraries.map((library) => path.join(library, 'site-packages')).filter((folder) => existsSync(folder));
+}
+
+/** Whether pyright looks at a file without its being open, by the project's `include` and `exclude`. */
+function includedBy({ root, workspace }: LaunchContext): (file: string) => boolean {
+  const read = (name: string): string | undefined => workspace.texts.diskText(path.join(root, name));
+  let specs: z.infer<typeof fileSpecs> | undefined;
+  try {
+    const json = read('pyrightconfig.json');
+    const tool = json === undefined ? pyproject.parse(parseToml(read('pyproject.toml') ?? '')).tool : undefined;
+    specs = tool ? (tool.pyright ?? tool.basedpyright) : fileSpecs.parse(parseJsonc(json ?? ''));
+  } catch {
+    // pyright also falls back to its defaults.
+  }
+  const matcher = (patterns: string[]): ((file: string) => boolean) => {
+    const globs = patterns.map((pattern) => displayPath(root, path.resolve(root, pattern)));
+    return picomatch(
+      globs.flatMap((glob) => (glob === '.' ? ['**'] : [glob, `${glob}/**`])),
+      { dot: true },
+    );
+  };
+  const included = matcher(specs?.include?.length ? specs.include : ['.']);
+  const excluded = matcher([...(specs?.exclude ?? []), '**/.*']);
+  return (file) => included(displayPath(root, file)) && !excluded(displayPath(root, file));
+}
+
+export const pyright: Dialect = {
+  matches: (commandLine) => /\b(based)?pyright\b/.test(commandLine),
+  recognises: ({ capabilities }) =>
+    capabilities.executeCommandProvider?.commands.some((name) => /pyright\./.test(name)) ?? false,
+  launch(context) {
+    const { trusted, root, entry } = context;
+    // An environment's interpreter is the project's code.
+    const environment = trusted
+      ? environmentCandidates(context).find((each) => existsSync(interpreterIn(each)))
+      : undefined;
+    const own = ancestors(canonical(entry.executable ?? '/')).find((folder) => /pyright$/.test(folder));
+    return {
+      settings: {
+        'python.analysis': { autoSearchPaths: true },
+        ...(environment !== undefined && { 'python.pythonPath': interpreterIn(environment) }),
+      },
+      ...(environment !== undefined && { detail: `interpreter ${displayPath(root, interpreterIn(environment))}` }),
+      libraries: own === undefined ? [] : [own],
+      restartOn:
+        environment === undefined
+          ? ENVIRONMENT_NAMES.map((name) => path.join(root, name, 'pyvenv.cfg'))
+          : sitePackagesIn(environment),
+    };
+  },
+  projectFiles: /^(pyrightconfig\.json|pyproject\.toml)$/,
+  outlinesClosedFiles: true,
+  attach(server) {
+    const isIncluded = includedBy(server.context);
+    let isLoaded = false;
+    return {
+      async ready(session, file) {
+        if (isLoaded) return;
+        // Until it has listed the project's files it answers from the open ones alone, but a pull waits for that.
+        await pullDiagnostics(session, [file], () => undefined);
+        isLoaded = true;
+      },
+      cover: (_session, files) =>
+        Promise.resolve(files.filter((file) => !isIncluded(file) && !server.documents.pin(file))),
+      // A pull says "clean" for a file that is not open; this one opens each.
+      diagnostics: pullDiagnostics,
+    };
+  },
+};

@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import * as z from 'zod';
+import { ancestors } from '../../platform/paths';
+import type { Dialect, Launch, LaunchContext } from '../dialect';
+import { installMarks, PROJECT_FILES, Projects, projectTypeScript, type TypeScript } from './typescript-projects';
+
+const ARGS = ['--lsp', '--stdio'];
+const projectInfo = z.object({ configFilePath: z.string().nullish() }).nullish();
+
+/** The project's TypeScript 7 or later, when the built-in entry is to run it in place of typescript-language-server. */
+function adopted(context: LaunchContext): TypeScript | undefined {
+  const { builtin, name } = context.entry;
+  const own = builtin && name === 'typescript-language-server' ? projectTypeScript(context) : undefined;
+  return own && own.major >= 7 ? own : undefined;
+}
+
+/** The native binary itself where it can be found: its launcher would cost a Node process. */
+function commandOf({ folder }: TypeScript): Launch {
+  const binary = `node_modules/@typescript/typescript-${process.platform}-${process.arch}/lib/tsc`;
+  const executable = ancestors(folder)
+    .map((each) => path.join(each, process.platform === 'win32' ? `${binary}.exe` : binary))
+    .find((candidate) => existsSync(candidate));
+  if (executable !== undefined) return { executable, args: ARGS };
+  return {
+    executable: process.execPath,
+    args: [path.join(folder, 'bin', 'tsc'), ...ARGS],
+    env: { ELECTRON_RUN_AS_NODE: '1' },
+  };
+}
+
+export const typescriptNative: Dialect = {
+  matches: (commandLine, context) => /\b(tsc|tsgo)\b.* --lsp\b/.test(commandLine) || adopted(context) !== undefined,
+  recognises: ({ serverInfo }) => serverInfo?.name === 'typescript-go',
+  launch(context) {
+    const own = adopted(context);
+    const noAcquisition = {
+      disableAutomaticTypeAcquisition: true,
+      tsserver: { automaticTypeAcquisition: { enabled: false } },
+    };
+    return {
+      ...(own && { ...commandOf(own), detail: `TypeScript ${own.version}, the project's native server` }),
+      settings: { typescript: noAcquisition, 'js/ts': noAcquisition },
+      restartOn: installMarks(context),
+    };
+  },
+  projectFiles: PROJECT_FILES,
+  symbolLimit: 256,
+  attach() {
+    const projects = new Projects(async (session, file) => {
+      const info = await session.ask(file, 'custom/projectInfo', {}, projectInfo);
+      return { config: info?.configFilePath || undefined, files: [] };
+    });
+    return {
+      ready: async (session, file) => void (await projects.cover(session, [file])),
+      cover: (session, files) => projects.cover(session, files),
+      missesCallers: () => projects.areSeveral,
+    };
+  },
+};

@@ -1,0 +1,77 @@
+// What both TypeScript servers share: finding the project's compiler, and loading every project that a query needs.
+import path from 'node:path';
+import * as z from 'zod';
+import { ancestors, canonical } from '../../platform/paths';
+import type { LaunchContext } from '../dialect';
+import type { Session } from '../session';
+
+export const PROJECT_FILES = /^([tj]sconfig.*\.json|package\.json)$/;
+const manifest = z.object({ version: z.string() });
+
+export interface TypeScript {
+  folder: string;
+  version: string;
+  major: number;
+}
+
+export function typescriptAt({ workspace }: LaunchContext, folder: string): TypeScript | undefined {
+  try {
+    const { version } = manifest.parse(JSON.parse(workspace.texts.diskText(path.join(folder, 'package.json')) ?? ''));
+    return { folder: canonical(folder), version, major: parseInt(version, 10) };
+  } catch {
+    return undefined;
+  }
+}
+
+/** Never in an untrusted folder: it is the project's code. */
+export function projectTypeScript(context: LaunchContext): TypeScript | undefined {
+  if (!context.trusted) return undefined;
+  return [...ancestors(context.root), ...ancestors(path.dirname(context.file), context.root)]
+    .map((folder) => typescriptAt(context, path.join(folder, 'node_modules', 'typescript')))
+    .find((found) => found !== undefined);
+}
+
+/** Package managers rewrite these on each install. `node_modules` itself also changes when tools cache in it. */
+export function installMarks({ root }: LaunchContext): string[] {
+  return ['.package-lock.json', '.modules.yaml', '.yarn-state.yml', '.yarn-integrity', 'typescript/package.json'].map(
+    (name) => path.join(root, 'node_modules', name),
+  );
+}
+
+/** Asks which tsconfig an open file falls under (none: undefined), and, if the server can tell, that project's files. */
+export type ProjectOf = (session: Session, file: string) => Promise<{ config: string | undefined; files: string[] }>;
+
+/** Both servers see only the projects that have a file open, so one file of each needed project is kept open. */
+export class Projects {
+  /** For each file that was seen, the open file that keeps its project loaded. */
+  private readonly keepers = new Map<string, string>();
+  private readonly keeperOfConfig = new Map<string, string>();
+  private hasLooseFiles = false;
+
+  constructor(private readonly projectOf: ProjectOf) {}
+
+  get areSeveral(): boolean {
+    return this.keeperOfConfig.size + Number(this.hasLooseFiles) > 1;
+  }
+
+  /** Loads the projects of these files, and returns the files that there was no room for. */
+  async cover(session: Session, files: string[]): Promise<string[]> {
+    const { documents } = session.server;
+    const uncovered: string[] = [];
+    for (const file of files) {
+      if (documents.isPinned(this.keepers.get(file) ?? '')) continue;
+      if (!documents.canPin() || !documents.open(file)) {
+        uncovered.push(file);
+        continue;
+      }
+      const { config, files: members } = await this.projectOf(session, file);
+      const earlier = config === undefined ? undefined : this.keeperOfConfig.get(config);
+      const keeper = earlier !== undefined && documents.isPinned(earlier) ? earlier : file;
+      if (!documents.pin(keeper)) uncovered.push(file);
+      if (config === undefined) this.hasLooseFiles = true;
+      else this.keeperOfConfig.set(config, keeper);
+      for (const member of [file, ...members]) this.keepers.set(member, keeper);
+    }
+    return uncovered;
+  }
+}

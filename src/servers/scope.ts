@@ -1,0 +1,227 @@
+import path from 'node:path';
+import { CancellationTokenSource, type CancellationToken, type Disposable } from 'vscode-jsonrpc';
+import type { Config, Route, ServerEntry } from '../config/types';
+import { groupBy } from '../platform/collections';
+import { displayPath, isInside } from '../platform/paths';
+import { Incomplete, someOf, Unavailable } from '../platform/report';
+import { EXPIRED, within } from '../platform/waiting';
+import { MAX_FILES } from '../workspace/tree';
+import type { Workspace } from '../workspace/workspace';
+import { serverEnvironment } from './launch';
+import type { Services } from './services';
+import { Session } from './session';
+import { Slot } from './slot';
+import type { Caller } from './trust';
+
+/** A server that is still indexing when the wait ends gets this long to tell what it knows. */
+const LAST_WORD_MS = 2000;
+
+export interface ScopeRequest {
+  /** Canonical. */
+  folder: string;
+  /** Answers spell paths relative to this. It differs from `folder` when the call is about another worktree. */
+  displayFolder?: string;
+  caller: Caller;
+  token: CancellationToken;
+  /** How long to wait for servers that are starting or indexing; `warmupTimeout` unless given. */
+  milliseconds?: number;
+}
+
+/** Which server answers for some files. Nothing has been started yet. */
+export interface Assignment {
+  entry: ServerEntry;
+  root: string;
+  /** The folder, or the checkout nested in it, that holds the files. */
+  site: string;
+  caveats: string[];
+}
+export interface Group extends Assignment {
+  files: [string, ...string[]];
+}
+
+/** One call's view of a folder: its configuration and files as they are now, and the servers that answer for them. */
+export class Scope {
+  readonly folder: string;
+  readonly config: Config;
+  readonly trusted: boolean;
+  readonly workspace: Workspace;
+  /** Why the answer may not be right. Any of them makes it `Incomplete:`. */
+  readonly gaps = new Set<string>();
+  private readonly cancellation = new CancellationTokenSource();
+  private readonly sessions = new Map<string, Promise<Session>>();
+  private readonly siteTrust = new Map<string, boolean>();
+  private readonly held: Disposable[] = [];
+  private readonly endsAt: number;
+
+  private constructor(
+    readonly services: Services,
+    readonly request: ScopeRequest,
+  ) {
+    const { folder, caller, token, milliseconds } = request;
+    this.folder = folder;
+    this.workspace = services.workspaces.at(folder);
+    this.trusted = this.isTrusted(folder);
+    this.config = services.trust.configFor(folder, caller.environment, this.trusted);
+    this.endsAt = performance.now() + (milliseconds ?? this.config.options.warmupTimeout);
+    this.held.push(token.onCancellationRequested(() => this.cancellation.cancel()));
+  }
+
+  /** Runs work in a fresh scope. What the work left waiting on servers is cancelled when it ends. */
+  static async with<T>(services: Services, request: ScopeRequest, work: (scope: Scope) => Promise<T>): Promise<T> {
+    const scope = new Scope(services, request);
+    try {
+      services.pool.reconcile(scope.folder);
+      await scope.workspace.refresh();
+      scope.noteWorkspaceGaps();
+      return await work(scope);
+    } finally {
+      scope.cancellation.cancel();
+      for (const each of scope.held) each.dispose();
+    }
+  }
+
+  get token(): CancellationToken {
+    return this.cancellation.token;
+  }
+
+  /** Milliseconds left of the call's wait. */
+  get remaining(): number {
+    return Math.max(0, this.endsAt - performance.now());
+  }
+
+  display(file: string): string {
+    return displayPath(this.request.displayFolder ?? this.folder, file);
+  }
+
+  /** "a.ts, b.ts and 3 more" */
+  list(files: readonly string[]): string {
+    return someOf(files.map((file) => this.display(file)).sort());
+  }
+
+  /** Whether some entry is meant for the file, be it runnable or not. */
+  isSource(file: string): boolean {
+    const route = this.config.route(file);
+    return route.kind === 'server' || (route.kind === 'unusable' && route.cause !== 'disabled');
+  }
+
+  route(file: string): Route {
+    const { trust, pool } = this.services;
+    const { environment } = this.request.caller;
+    const trusted = this.isTrusted(this.siteOf(file));
+    const route = (trusted === this.trusted ? this.config : trust.configFor(this.folder, environment, trusted)).route(
+      file,
+    );
+    if (route.kind !== 'unusable' || route.cause !== 'missing') return route;
+    // Another caller, with a fuller PATH, may have started it.
+    const running = pool.in(this.folder).find(({ entry }) => entry.name === route.name);
+    return running ? trust.configFor(this.folder, running.origin.caller.environment, trusted).route(file) : route;
+  }
+
+  assign(file: string, entry: ServerEntry, caveats: string[] = []): Assignment {
+    const site = this.siteOf(file);
+    if (!isInside(this.folder, file)) {
+      return { entry, site, caveats, root: this.services.pool.pointedAt.get(file) ?? this.folder };
+    }
+    const roots = this.services.rootsIn(this.workspace);
+    const top = roots.checkoutOf(site);
+    // A root above the folder is used only if that does not widen what is trusted.
+    const limit = top !== undefined && this.isTrusted(top) === this.isTrusted(site) ? top : site;
+    return { entry, site, caveats, root: roots.rootOf(entry, path.dirname(file), limit, site) };
+  }
+
+  /** Sorts files by the server that answers for them. The rest come back by the reason that none does. */
+  group(files: Iterable<string>): { groups: Group[]; unserved: Map<string, string[]> } {
+    const groups = new Map<string, Group>();
+    const unserved: { file: string; reason: string }[] = [];
+    for (const file of files) {
+      const route = this.route(file);
+      if (route.kind !== 'server') {
+        unserved.push({ file, reason: route.reason });
+        continue;
+      }
+      const assignment = this.assign(file, route.entry, route.caveats);
+      const key = `${route.entry.name} ${assignment.root}`;
+      const group = groups.get(key);
+      if (group) group.files.push(file);
+      else groups.set(key, { ...assignment, files: [file] });
+    }
+    const byReason = [...groupBy(unserved, ({ reason }) => reason)];
+    return {
+      groups: [...groups.values()],
+      unserved: new Map(byReason.map(([reason, items]) => [reason, items.map(({ file }) => file)])),
+    };
+  }
+
+  /** The ready server for a file. Throws Unavailable if there is none, and Incomplete if it is still starting. */
+  async session(file: string): Promise<Session> {
+    const route = this.route(file);
+    if (route.kind !== 'server') throw new Unavailable(route.reason);
+    return this.sessionOf(this.assign(file, route.entry, route.caveats), file);
+  }
+
+  sessionOf(assignment: Assignment, file: string): Promise<Session> {
+    for (const caveat of assignment.caveats) this.gaps.add(caveat);
+    const key = `${assignment.entry.name} ${assignment.root}`;
+    const session = this.sessions.get(key) ?? this.connect(assignment, file);
+    this.sessions.set(key, session);
+    return session;
+  }
+
+  private async connect(assignment: Assignment, file: string): Promise<Session> {
+    const { name, requestTimeout } = assignment.entry;
+    const slot = await this.slotFor(assignment, file);
+    const server = await within(this.remaining, slot.synced());
+    if (server === EXPIRED) throw new Incomplete(`${name} is still starting. Ask again in a moment.`);
+    // Some servers hold requests while they index, which is what warmupTimeout is for.
+    const warmup = Math.max(requestTimeout, this.config.options.warmupTimeout + LAST_WORD_MS);
+    const session = new Session(server, this.token);
+    const ready = session.run((inside) => slot.ready(inside, file), slot.state === 'running' ? requestTimeout : warmup);
+    if ((await within(this.remaining, ready)) !== EXPIRED) return session;
+    this.gaps.add(`${name} is still indexing, so results may be missing. Ask again in a moment.`);
+    return new Session(server, this.token, Math.min(requestTimeout, LAST_WORD_MS));
+  }
+
+  private async slotFor({ entry, root, site }: Assignment, file: string): Promise<Slot> {
+    const { pool, trust, workspaces } = this.services;
+    const { caller } = this.request;
+    const exclusion = this.config.exclusion(root);
+    if (exclusion !== undefined) throw new Unavailable(exclusion);
+    const workspace = isInside(this.folder, root) ? this.workspace : workspaces.at(root);
+    if (workspace !== this.workspace) await workspace.refresh();
+    const slot = pool.slot(entry.name, root, caller, (owner) => {
+      const trusted = this.isTrusted(site);
+      const untrustedFolder = trusted ? undefined : isInside(root, site) ? root : site;
+      const environment = serverEnvironment(entry, caller.environment, untrustedFolder);
+      const appRoot = [...trust.windows][0]?.appRoot;
+      const context = { entry, root, file, workspace, trusted, environment, appRoot };
+      return new Slot(context, { caller, folder: this.folder, site }, owner);
+    });
+    slot.folders.add(this.folder);
+    const release = slot.hold();
+    if (this.token.isCancellationRequested) release();
+    else this.held.push({ dispose: release });
+    if (slot.context.workspace !== workspace) await slot.context.workspace.refresh();
+    return slot;
+  }
+
+  private siteOf(file: string): string {
+    if (!isInside(this.folder, file)) return this.folder;
+    const checkout = this.services.rootsIn(this.workspace).checkoutOf(path.dirname(file));
+    return checkout !== undefined && isInside(this.folder, checkout) ? checkout : this.folder;
+  }
+
+  private isTrusted(site: string): boolean {
+    const trusted = this.siteTrust.get(site) ?? this.services.trust.isTrusted(site);
+    this.siteTrust.set(site, trusted);
+    return trusted;
+  }
+
+  private noteWorkspaceGaps(): void {
+    const conflicts = this.workspace.texts.conflicts().filter((file) => isInside(this.folder, file));
+    if (conflicts.length > 0) {
+      this.gaps.add(`${this.list(conflicts)} changed on disk under unsaved changes; the unsaved text was used.`);
+    }
+    if (this.workspace.truncated)
+      this.gaps.add(`The folder has more than ${MAX_FILES} files; the rest are not followed.`);
+  }
+}

@@ -1,0 +1,250 @@
+import { CancellationToken, CancellationTokenSource, ErrorCodes, ResponseError } from 'vscode-jsonrpc';
+import { LSPErrorCodes, type InitializeResult, type ServerCapabilities } from 'vscode-languageserver-protocol';
+import * as z from 'zod';
+import type { ServerEntry } from '../config/types';
+import { VERSION } from '../platform/locations';
+import { Incomplete, messageOf, Unavailable } from '../platform/report';
+import { after, EXPIRED, Gate, within } from '../platform/waiting';
+import { uriOf } from '../workspace/uris';
+import type { Workspace } from '../workspace/workspace';
+import { offers } from './capabilities';
+import type { Behaviour, Dialect, LaunchContext } from './dialect';
+import { Documents } from './documents';
+import { Inbox, workspaceFolders } from './inbox';
+import { planFor, type Plan } from './launch';
+import type { Log } from './log';
+import { openTransport, type Transport } from './transport';
+
+const TIMEOUTS_BEFORE_CRASH = 3;
+const RETRY_CODES: number[] = [LSPErrorCodes.ContentModified, LSPErrorCodes.ServerCancelled];
+const initializeResult = z.looseObject({ capabilities: z.looseObject({}) });
+
+/** The server ended while a call needed it. A read may be tried again on its successor. */
+export class ServerEnded extends Unavailable {}
+
+export interface ServerListener {
+  /** It began or finished starting or indexing. */
+  stateChanged(): void;
+  /** It ended without being asked to. */
+  failed(reason: string): void;
+}
+
+/** One language server process, from its start to its end. It is never restarted: the pool makes a new one. */
+export class Server {
+  readonly entry: ServerEntry;
+  readonly root: string;
+  readonly workspace: Workspace;
+  readonly plan: Plan;
+  readonly inbox: Inbox;
+  readonly documents: Documents;
+  readonly behaviour: Behaviour;
+  /** Held alone while the server is shown text that is not the real one. */
+  readonly gate = new Gate();
+  readonly initialized: Promise<InitializeResult>;
+  capabilities: ServerCapabilities | undefined;
+  /** Why it ended. */
+  end: string | undefined;
+  private readonly transport: Transport;
+  private readonly waiters = new Set<() => void>();
+  private wasBusy = false;
+  private timeouts = 0;
+
+  constructor(
+    readonly dialect: Dialect,
+    readonly context: LaunchContext,
+    readonly log: Log,
+    private readonly listener: ServerListener,
+  ) {
+    ({ entry: this.entry, root: this.root, workspace: this.workspace } = context);
+    this.plan = planFor(dialect, context);
+    log.add(`Starting ${this.entry.commandLine} in ${this.root}${this.plan.detail ? ` (${this.plan.detail})` : ''}`);
+    this.transport = openTransport(this.plan.command, log, (cause) => this.fail(cause));
+    this.inbox = new Inbox(this.transport.connection, this.root, this.plan.settings, {
+      changed: () => this.wake(),
+      log: (text) => {
+        log.add(text);
+        this.behaviour.onLog?.(text);
+      },
+    });
+    this.documents = new Documents(
+      this.workspace.texts,
+      (file) => this.entry.languageOf(file) ?? this.entry.languageOf(context.file) ?? 'plaintext',
+      (method, params) => this.notify(method, params),
+      dialect.maxOpenDocuments,
+    );
+    this.behaviour = dialect.attach?.(this) ?? {};
+    this.transport.connection.listen();
+    this.initialized = this.initialize();
+    this.initialized.catch(() => undefined);
+  }
+
+  get pid(): number | undefined {
+    return this.transport.pid;
+  }
+
+  supports(method: string): boolean {
+    return offers(this.capabilities ?? {}, method) || [...this.inbox.registrations.values()].includes(method);
+  }
+
+  notify(method: string, params: object): void {
+    this.send(() => this.transport.connection.sendNotification(method, params)).catch(() => undefined);
+  }
+
+  /** Resolves once the condition holds. It is tested now, and after each message from the server. */
+  until(condition: () => boolean, token: CancellationToken): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const test = (): void => {
+        if (this.end !== undefined) reject(new ServerEnded(this.end));
+        else if (condition()) resolve();
+        else if (token.isCancellationRequested) reject(new Incomplete(`${this.entry.name} did not answer in time.`));
+        else return;
+        this.waiters.delete(test);
+        subscription.dispose();
+      };
+      const subscription = token.onCancellationRequested(test);
+      this.waiters.add(test);
+      test();
+    });
+  }
+
+  async request(method: string, params: object, token: CancellationToken, timeout: number): Promise<unknown> {
+    const { name } = this.entry;
+    const cancellation = new CancellationTokenSource();
+    let timedOut = false;
+    const timer = after(timeout, () => ((timedOut = true), cancellation.cancel()));
+    const subscription = token.onCancellationRequested(() => cancellation.cancel());
+    if (token.isCancellationRequested) cancellation.cancel();
+    try {
+      for (let attempt = 0; ; attempt++) {
+        const outcome = await this.exchange(method, params, cancellation.token);
+        this.timeouts = 0;
+        if (!('error' in outcome)) return outcome.result;
+        const { code, message } = outcome.error;
+        if (code === ErrorCodes.MethodNotFound) throw new Unavailable(`${name} does not offer ${method}.`);
+        if (!RETRY_CODES.includes(code)) throw new Unavailable(`${name} failed on ${method}: ${firstLine(message)}`);
+        // It is busy with a change, and says nothing in particular when it is done.
+        const { clock } = this.inbox;
+        await within(
+          Math.min(5 * 2 ** attempt, 500),
+          this.until(() => this.inbox.clock > clock, cancellation.token),
+        );
+      }
+    } catch (error) {
+      if (!timedOut) throw error;
+      if (++this.timeouts >= TIMEOUTS_BEFORE_CRASH) this.fail(`timed out on ${this.timeouts} requests in a row`);
+      throw new Incomplete(
+        `${name} did not answer ${method} within ${timeout} ms. Try again, or raise requestTimeout.`,
+      );
+    } finally {
+      clearTimeout(timer);
+      subscription.dispose();
+      cancellation.cancel();
+    }
+  }
+
+  /** Ends the server at once, as crashed. `cause` follows its name. */
+  fail(cause: string): void {
+    if (this.end !== undefined) return;
+    const reason = `${this.entry.name} (${this.entry.commandLine}) ${cause}`;
+    this.markEnded(reason);
+    this.transport.kill();
+    this.listener.failed(reason);
+  }
+
+  async stop(why: string): Promise<void> {
+    const { connection, exited } = this.transport;
+    const wasRunning = this.end === undefined && this.capabilities !== undefined;
+    this.markEnded(`${this.entry.name} was stopped: ${why}`);
+    if (wasRunning) {
+      const goodbye = this.send(() => connection.sendRequest('shutdown')).then(() =>
+        connection.sendNotification('exit'),
+      );
+      await within(
+        this.entry.shutdownTimeout,
+        Promise.race([exited, goodbye.catch(() => undefined).then(() => exited)]),
+      );
+    }
+    this.transport.kill();
+    await within(1000, exited);
+    connection.dispose();
+  }
+
+  private async initialize(): Promise<InitializeResult> {
+    const { capabilities, initializationOptions, settings } = this.plan;
+    const params = {
+      processId: process.pid,
+      clientInfo: { name: 'Sextant', version: VERSION },
+      rootPath: this.root,
+      rootUri: uriOf(this.root),
+      workspaceFolders: workspaceFolders(this.root),
+      capabilities,
+      initializationOptions,
+    };
+    const { startupTimeout } = this.entry;
+    const outcome = await within(startupTimeout, this.exchange('initialize', params, CancellationToken.None));
+    if (outcome === EXPIRED) this.fail(`did not answer initialize within ${startupTimeout} ms (startupTimeout)`);
+    else if ('error' in outcome) this.fail(`refused to start: ${firstLine(outcome.error.message)}`);
+    else if (!initializeResult.safeParse(outcome.result).success) this.fail('answered initialize with no capabilities');
+    else {
+      const result = outcome.result as InitializeResult;
+      this.capabilities = result.capabilities;
+      this.notify('initialized', {});
+      this.notify('workspace/didChangeConfiguration', { settings: settings ?? {} });
+      this.listener.stateChanged();
+      return result;
+    }
+    throw new ServerEnded(this.end);
+  }
+
+  /** One request. It gives up on cancellation or the server's end, without waiting for a reply. */
+  private async exchange(
+    method: string,
+    params: object,
+    token: CancellationToken,
+  ): Promise<{ result: unknown } | { error: ResponseError<unknown> }> {
+    let outcome: { result: unknown } | { error: ResponseError<unknown> } | undefined;
+    const cancellation = new CancellationTokenSource();
+    if (!token.isCancellationRequested) {
+      void this.send(() => this.transport.connection.sendRequest(method, params, cancellation.token))
+        .then(
+          (result) => (outcome = { result }),
+          (error: unknown) => {
+            // A broken pipe is followed by the process's exit, which tells more.
+            if (error instanceof ResponseError && error.code !== ErrorCodes.MessageWriteError) outcome = { error };
+            else this.log.add(messageOf(error));
+          },
+        )
+        .then(() => this.wake());
+    }
+    try {
+      await this.until(() => outcome !== undefined, token);
+    } catch (error) {
+      if (this.end === undefined) cancellation.cancel();
+      throw error;
+    }
+    return outcome ?? { result: null };
+  }
+
+  /** The connection throws, rather than rejects, once it is closed. */
+  private async send<T>(message: () => Promise<T>): Promise<T> {
+    return await message();
+  }
+
+  private markEnded(reason: string): void {
+    if (this.end !== undefined) return;
+    this.end = reason;
+    this.log.add(reason);
+    this.wake();
+  }
+
+  private wake(): void {
+    for (const waiter of [...this.waiters]) waiter();
+    const isBusy = this.inbox.progress.size > 0;
+    if (isBusy !== this.wasBusy) this.listener.stateChanged();
+    this.wasBusy = isBusy;
+  }
+}
+
+function firstLine(text: string): string {
+  return String(text).trim().split('\n').slice(0, 2).join(' ').slice(0, 500);
+}

@@ -1,0 +1,71 @@
+import type { Stats } from 'node:fs';
+import path from 'node:path';
+import { FileChangeType } from 'vscode-languageserver-protocol';
+import { isInside } from '../platform/paths';
+import { sameStamp, statOf } from '../workspace/stamp';
+import { uriOf } from '../workspace/uris';
+import type { ChangeKind } from '../workspace/workspace';
+import type { Server } from './server';
+
+/** Past this many changed files, a fresh start is quicker and surer than opening each. */
+const MAX_FOLLOWED_CHANGES = 100;
+const CHANGE_TYPES: Record<ChangeKind, FileChangeType> = {
+  created: FileChangeType.Created,
+  changed: FileChangeType.Changed,
+  deleted: FileChangeType.Deleted,
+};
+
+/** Tells one server what has changed in its workspace. */
+export class Sync {
+  private version: number;
+  private isFirst = true;
+  private readonly stamps: [string, Stats | undefined][];
+
+  constructor(private readonly server: Server) {
+    this.version = server.workspace.version;
+    this.stamps = server.plan.restartOn.map((file) => [file, statOf(file)]);
+  }
+
+  /** Why the server cannot be brought up to date, if it cannot. */
+  reasonToRestart(): string | undefined {
+    const { dialect } = this.server;
+    const files = [...this.changes().keys()];
+    const cause =
+      this.stamps.find(([file, stamp]) => !sameStamp(stamp, statOf(file)))?.[0] ??
+      files.find((file) => dialect.projectFiles?.test(path.basename(file)));
+    if (cause !== undefined) return `${path.basename(cause)} changed`;
+    return files.filter((file) => this.claims(file)).length > MAX_FOLLOWED_CHANGES ? 'many files changed' : undefined;
+  }
+
+  /** Sends the changes, and returns the server's own files among them. */
+  send(): string[] {
+    const { documents, workspace } = this.server;
+    const changes = this.changes();
+    this.version = workspace.version;
+    const touched = new Set(documents.update());
+    const unsaved = this.isFirst ? workspace.texts.unsavedFiles() : [];
+    this.isFirst = false;
+    // A watched-file event alone races, or is ignored; an open document is believed at once.
+    for (const file of [...changes.keys(), ...unsaved]) {
+      if (!this.claims(file) || documents.has(file)) continue;
+      documents.open(file);
+      touched.add(file);
+    }
+    const events = [...changes]
+      .filter(([file]) => !workspace.texts.isUnsaved(file))
+      .map(([file, kind]) => ({ uri: uriOf(file), type: CHANGE_TYPES[kind] }));
+    if (events.length > 0) this.server.notify('workspace/didChangeWatchedFiles', { changes: events });
+    return [...touched];
+  }
+
+  /** Those outside the root too: a project may import from beside it. */
+  private changes(): Map<string, ChangeKind> {
+    return this.server.workspace.changesSince(this.version);
+  }
+
+  private claims(file: string): boolean {
+    const { entry, workspace, root } = this.server;
+    const isInTree = isInside(root, file) && (workspace.lists(path.dirname(file)) || !statOf(file));
+    return isInTree && entry.languageOf(file) !== undefined;
+  }
+}
