@@ -4,7 +4,7 @@ import type { FullEntry, WrittenEntry } from './schema';
 export type Install =
   | { kind: 'shipped' }
   /** Exact versions that are known to work together, on Node 20. The server's own package is first. */
-  | { kind: 'npm'; packages: Readonly<Record<string, string>> }
+  | { kind: 'npm'; packages: Readonly<Record<string, string>>; overrides?: Readonly<Record<string, string>> }
   | { kind: 'go'; module: string; version: string }
   /** What the user does, as the end of the sentence "To install it, …". */
   | { kind: 'manual'; how: string };
@@ -92,7 +92,12 @@ export const CATALOG: readonly CatalogServer[] = [
   server('vue-language-server', 'Vue', 'vue-language-server --stdio', files('vue', '.vue'), {
     homepage: 'https://github.com/vuejs/language-tools',
     rootMarkers: ['package.json'],
-    install: npm({ '@vue/language-server': '2.2.12', ...TYPESCRIPT }),
+    install: {
+      kind: 'npm',
+      packages: { '@vue/language-server': '2.2.12', ...TYPESCRIPT },
+      // It would otherwise come from a branch on GitHub, past the user's registry.
+      overrides: { '@emmetio/css-parser': '0.4.1' },
+    },
   }),
   server('svelte-language-server', 'Svelte', 'svelteserver --stdio', files('svelte', '.svelte'), {
     homepage: 'https://github.com/sveltejs/language-tools',

@@ -1,12 +1,12 @@
 // Reads the files on every call, and parses only those whose text changed: timestamps would miss a quick second edit.
 import { readFileSync, statSync } from 'node:fs';
+import { RecentMap } from '../platform/collections';
 import { messageOf } from '../platform/report';
 import { type FileOrigin, ignoredFile, type LspFile, type Origin, parseFile } from './file';
-import { Recent } from './recent';
 import { MAX_BYTES } from './syntax';
 
 export class FileReader {
-  private readonly parsed = new Recent<LspFile>(256);
+  private readonly parsed = new RecentMap<string, LspFile>(256);
 
   /** The same object for as long as the file is unchanged. */
   read(origin: FileOrigin): LspFile | undefined {
@@ -29,16 +29,13 @@ export class FileReader {
   }
 
   private parse(key: string, origin: Origin, text: string): LspFile {
-    return this.parsed.get(
-      key,
-      () => parseFile(origin, text),
-      (file) => file.text === text,
-    );
+    const known = this.parsed.get(key);
+    return known?.text === text ? known : this.parsed.set(key, parseFile(origin, text));
   }
 
   private unreadable(origin: FileOrigin, cause: string): LspFile {
-    return this.parsed.get(`${origin.path}\n${cause}`, () =>
-      ignoredFile(origin, '', { kind: 'unreadable', severity: 'error', cause, span: { offset: 0, length: 0 } }),
-    );
+    const key = `${origin.path}\n${cause}`;
+    const problem = { kind: 'unreadable', severity: 'error', cause, span: { offset: 0, length: 0 } } as const;
+    return this.parsed.get(key) ?? this.parsed.set(key, ignoredFile(origin, '', problem));
   }
 }

@@ -1,10 +1,10 @@
+import { RecentMap } from '../platform/collections';
 import { canonical } from '../platform/paths';
 import { CommandFinder } from './commands';
 import { LoadedConfig, Stack } from './config';
 import { filesFor, type LspFile, userFile } from './file';
 import { stackLayers } from './layers';
 import { FileReader } from './reader';
-import { Recent } from './recent';
 import { optionsSchema } from './schema';
 import { StubDetector } from './stubs';
 import type { ConfigRequest, ConfigSource, Options } from './types';
@@ -14,7 +14,7 @@ export class ConfigStore implements ConfigSource {
   readonly home: string;
   readonly reader = new FileReader();
   private readonly stubs: StubDetector;
-  private readonly stacks = new Recent<{ stack: Stack; variables: Variables }>(64);
+  private readonly stacks = new RecentMap<string, { stack: Stack; variables: Variables }>(64);
   private readonly defaults: Options = optionsSchema.parse({});
 
   constructor(home: string) {
@@ -29,18 +29,15 @@ export class ConfigStore implements ConfigSource {
   load(request: ConfigRequest): LoadedConfig {
     const { folder, environment, trusted } = request;
     const files = this.files(request);
-    const { stack } = this.stacks.get(
-      `${trusted} ${folder}`,
-      () => {
-        const variables = new Variables(folder, environment);
-        return { variables, stack: new Stack(files, stackLayers(files, variables, trusted)) };
-      },
-      ({ stack, variables }) =>
-        stack.files.length === files.length &&
-        stack.files.every((file, index) => file === files[index]) &&
-        variables.sameIn(environment),
-    );
-    return this.configure(stack, request, this.stubs);
+    const key = `${trusted} ${folder}`;
+    let known = this.stacks.get(key);
+    const sameFiles =
+      known?.stack.files.length === files.length && files.every((file, index) => file === known?.stack.files[index]);
+    if (!sameFiles || !known?.variables.sameIn(environment)) {
+      const variables = new Variables(folder, environment);
+      known = this.stacks.set(key, { variables, stack: new Stack(files, stackLayers(files, variables, trusted)) });
+    }
+    return this.configure(known.stack, request, this.stubs);
   }
 
   /** The layers as they would be in a trusted folder, with `draft` in place of its file. For advice, never to run. */

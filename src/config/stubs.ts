@@ -2,30 +2,31 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import spawn from 'cross-spawn';
+import { RecentMap } from '../platform/collections';
 import { type Environment, withoutCredentials } from '../platform/environment';
-import { Recent } from './recent';
 
 const PROBE_TIMEOUT = 2000;
 
 export class StubDetector {
-  private readonly verdicts = new Recent<boolean>(64);
+  private readonly verdicts = new RecentMap<string, boolean>(64);
 
   constructor(private readonly home: string) {}
 
   /** Runs the program in `folder`, so the folder must be trusted. A slow program is no stub. */
   isStub(executable: string, args: string[], folder: string, environment: Environment): boolean {
     const inputs = [executable, ...this.toolchainFiles(folder, environment)].map(stamp);
-    return this.verdicts.get([folder, environment['RUSTUP_TOOLCHAIN'], ...inputs].join('\n'), () => {
-      const { status } = spawn.sync(executable, args, {
-        cwd: folder,
-        env: { ...withoutCredentials(environment), RUSTUP_AUTO_INSTALL: '0' },
-        stdio: 'ignore',
-        timeout: PROBE_TIMEOUT,
-        killSignal: 'SIGKILL',
-        windowsHide: true,
-      });
-      return status !== null && status !== 0;
+    const key = [folder, environment['RUSTUP_TOOLCHAIN'], ...inputs].join('\n');
+    const known = this.verdicts.get(key);
+    if (known !== undefined) return known;
+    const { status } = spawn.sync(executable, args, {
+      cwd: folder,
+      env: { ...withoutCredentials(environment), RUSTUP_AUTO_INSTALL: '0' },
+      stdio: 'ignore',
+      timeout: PROBE_TIMEOUT,
+      killSignal: 'SIGKILL',
+      windowsHide: true,
     });
+    return this.verdicts.set(key, status !== null && status !== 0);
   }
 
   /** Adding the component, or choosing another toolchain, changes one of these and leaves the stub as it is. */
