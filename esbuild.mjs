@@ -36,3 +36,9 @@ await vendor(
   ['package.json', 'LICENSE.txt', 'ThirdPartyNoticeText.txt', 'lib'],
   (file) => !/[\\/](_?tsc\.js|typescript\.d\.ts|diagnosticMessages\.generated\.json|[a-z]{2}(-[a-z]{2})?)$/.test(file),
 );
+
+// The parsers for syntax-only checks and for finding dependents.
+const grammars = ['typescript', 'tsx', 'javascript', 'python', 'go', 'rust', 'java', 'cpp', 'bash'];
+for (const file of ['tree-sitter.wasm', ...grammars.map((grammar) => `tree-sitter-${grammar}.wasm`)]) {
+  await cp(`node_modules/@vscode/tree-sitter-wasm/wasm/${file}`, `dist/vendor/tree-sitter/${file}`);
+}

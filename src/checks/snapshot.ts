@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { groupBy } from '../platform/collections';
+import { groupBy, uniqueBy } from '../platform/collections';
 import type { Environment } from '../platform/environment';
 import { messageOf, Unavailable } from '../platform/report';
 import { eachInSlices } from '../platform/waiting';
@@ -39,6 +39,8 @@ export class Snapshot {
     private readonly overlay: ReadonlyMap<string, Content | undefined>,
     /** Characters of text held. */
     private readonly weight: number,
+    /** For each kind of file whose text was not kept, one such file. */
+    private readonly skipped: readonly string[],
     /** Files that may have differed already at `version`. */
     private readonly suspects: readonly string[] = [],
   ) {}
@@ -60,7 +62,7 @@ export class Snapshot {
         base.set(file, text ?? UNKNOWN);
       });
     }
-    return new Snapshot(workspace, version, base, new Map(), weight);
+    return new Snapshot(workspace, version, base, new Map(), weight, kindsSkipped([...base], isSource));
   }
 
   /** The workspace at a revision. A repository nested in it, such as a submodule, is taken at its own HEAD. */
@@ -95,7 +97,12 @@ export class Snapshot {
         if (id === undefined || !isUnchanged(workspace, file, { id, seen }, isSource)) suspects.push(file);
       });
     }
-    return new Snapshot(workspace, version, base, new Map(), 0, suspects);
+    return new Snapshot(workspace, version, base, new Map(), 0, [], suspects);
+  }
+
+  /** Whether it kept every file that is a source now: an entry may since have claimed more. */
+  covers(isSource: FileTest): boolean {
+    return !this.skipped.some(isSource);
   }
 
   /** Rolling on costs no call to git, but keeps the text of every changed file. */
@@ -121,7 +128,11 @@ export class Snapshot {
       weight += (text?.length ?? 0) - (typeof earlier === 'string' ? earlier.length : 0);
       overlay?.set(file, text ?? (this.workspace.files().has(file) ? UNKNOWN : undefined));
     }
-    return new Snapshot(this.workspace, this.workspace.version, this.base, overlay ?? this.overlay, weight);
+    const skipped = kindsSkipped(
+      [...this.skipped, ...written].map((file) => [file, UNKNOWN]),
+      isSource,
+    );
+    return new Snapshot(this.workspace, this.workspace.version, this.base, overlay ?? this.overlay, weight, skipped);
   }
 
   /** How these files differ in a later snapshot. Line endings alone are no difference: git converts them. */
@@ -158,6 +169,11 @@ export class Snapshot {
     }
     return texts;
   }
+}
+
+function kindsSkipped(contents: [string, Content][], isSource: FileTest): string[] {
+  const files = contents.filter(([file, content]) => content === UNKNOWN && !isSource(file)).map(([file]) => file);
+  return uniqueBy(files, (file) => path.extname(file) || path.basename(file));
 }
 
 /** The workspace's files by the top of their repository; its own root stands for the one that holds it. */

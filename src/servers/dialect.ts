@@ -72,6 +72,15 @@ export interface Dialect {
   outlinesClosedFiles?: boolean;
   /** Its findings come from the disk, so it cannot be shown other text. */
   checksDiskOnly?: boolean;
+  /** It resolves an import of a file that is open but not on disk. */
+  importsUnsavedFiles?: boolean;
+  /** Files of another language whose text it takes from us when they are open. */
+  reads?: RegExp;
+  /**
+   * For a second server on a copy of the project at `root`: its environment, and the files that hold the project's
+   * absolute path, which are rewritten into `root`.
+   */
+  inCopy?(context: LaunchContext, root: string): { env?: Record<string, string>; rewritten?: string[] };
   /** It never reports an error that another file's change caused. */
   blindToDependents?: boolean;
   /** It stops `workspace/symbol` at this many hits. */

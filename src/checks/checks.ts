@@ -1,0 +1,180 @@
+import { Emitter } from 'vscode-jsonrpc';
+import { bundled } from '../platform/locations';
+import type { Report, Row } from '../platform/report';
+import { Gate } from '../platform/waiting';
+import type { Scope } from '../servers/scope';
+import type { Services } from '../servers/services';
+import type { Workspace } from '../workspace/workspace';
+import { Authors } from './authors';
+import { type Baseline, sourcesIn } from './baseline';
+import { Conversation } from './conversation';
+import { rowsOf } from './finding';
+import type { HookEvent } from './hook-event';
+import { Impact } from './impact/impact';
+import { reportOf } from './outcome';
+import { Parsers } from './parsers';
+import { Snapshot } from './snapshot';
+import { Tracker } from './tracker';
+import { warmUp } from './warm-up';
+
+const MAX_CONVERSATIONS = 16;
+
+export type CheckReport = Report & { newErrors: number };
+
+/** What edit checks remember of one folder, for as long as its workspace is open. */
+interface Folder {
+  authors: Authors;
+  /** The latest to be prompted comes last. */
+  conversations: Map<string, Conversation>;
+  /** The next baseline is rolled on from this one. */
+  snapshot: Snapshot | undefined;
+  lastHookAt: number | undefined;
+  /** Held while a conversation gets its baseline. */
+  gate: Gate;
+}
+
+/** The engine's edit checks: baselines, the conversations that hooks tell of, and the checks that tools ask for. */
+export class Checks {
+  /** Fires with a folder whose agents' open errors may have changed. */
+  readonly changed = new Emitter<string>();
+  readonly parsers = new Parsers(bundled('vendor', 'tree-sitter'));
+  private readonly impact = new Impact(this.parsers);
+  private readonly folders = new WeakMap<Workspace, Folder>();
+  /** Those that may have a second server running. */
+  private readonly live = new Set<Tracker>();
+
+  constructor(private readonly services: Services) {}
+
+  /** The workspace as it is now. */
+  async baseline(scope: Scope, label: string): Promise<Baseline> {
+    const folder = this.folderOf(scope);
+    const { snapshot: earlier } = folder;
+    const isSource = sourcesIn(scope);
+    const rolled = earlier?.covers(isSource) ? earlier.rolled(isSource) : undefined;
+    folder.snapshot =
+      rolled && !rolled.isHeavy
+        ? rolled
+        : await Snapshot.take(scope.workspace, scope.request.caller.environment, isSource);
+    return { label, snapshot: folder.snapshot };
+  }
+
+  /** A check against the baseline, which does no work until it is asked. Its owner disposes of it. */
+  track(scope: Scope, baseline: Baseline, conversation?: string): Tracker {
+    const { authors } = this.folderOf(scope);
+    const { services, impact, parsers, live } = this;
+    const { folder } = scope;
+    const tracker: Tracker = new Tracker(
+      {
+        services,
+        impact,
+        parsers,
+        caller: scope.request.caller,
+        authorOf: (file) => (conversation === undefined ? 'own' : authors.authorOf(conversation, file)),
+        onProgress: () => {
+          if (conversation !== undefined) this.changed.fire(folder);
+        },
+        onRunning: (isRunning) => (isRunning ? live.add(tracker) : live.delete(tracker)),
+      },
+      baseline,
+    );
+    return tracker;
+  }
+
+  /** All that is open against the tracker's baseline. Why that may not be all goes into the scope's gaps. */
+  async check(scope: Scope, tracker: Tracker): Promise<CheckReport> {
+    tracker.countsFixed = true;
+    await tracker.advance();
+    tracker.doubt();
+    await tracker.runPatiently(scope.config.options.checkTimeout, scope.remaining);
+    for (const lane of tracker.lanes) await lane.fallBack();
+    tracker.countsFixed = false;
+    return reportOf(scope, tracker);
+  }
+
+  /** One check, with nothing kept for the next. */
+  async checkOnce(scope: Scope, baseline: Baseline): Promise<CheckReport> {
+    const tracker = this.track(scope, baseline);
+    try {
+      return await this.check(scope, tracker);
+    } finally {
+      void tracker.dispose();
+    }
+  }
+
+  /** Makes an edit and checks what it alone introduced. The edit has reached the disk or the buffers when it resolves. */
+  async checkEdit<T>(scope: Scope, edit: () => Promise<T>): Promise<{ result: T; check: CheckReport }> {
+    await scope.workspace.refresh();
+    const baseline = await this.baseline(scope, 'before this edit');
+    const result = await edit();
+    return { result, check: await this.checkOnce(scope, baseline) };
+  }
+
+  /** The check of the folder's latest prompt, if a hook has told of one. */
+  latestTask(scope: Scope): Tracker | undefined {
+    return [...this.folderOf(scope).conversations.values()].at(-1)?.tracker;
+  }
+
+  /** Whether hooks have told of this conversation in the folder. */
+  knows(workspace: Workspace, conversation: string): boolean {
+    return this.folders.get(workspace)?.conversations.has(conversation) ?? false;
+  }
+
+  /** What to tell the model after a hook's event, if anything. */
+  async hear(scope: Scope, event: HookEvent, cwd: string): Promise<Report | undefined> {
+    const folder = this.folderOf(scope);
+    folder.lastHookAt = Date.now();
+    try {
+      if (scope.config.options.editChecks === 'off') return undefined;
+      const conversation = await folder.gate.alone(() => this.conversationOf(scope, folder, event));
+      return await conversation.hear(scope, event, cwd);
+    } finally {
+      this.changed.fire(scope.folder);
+    }
+  }
+
+  agentState(workspace: Workspace): { openErrors: Row[]; lastHookAt?: number } {
+    const folder = this.folders.get(workspace);
+    const conversations = [...(folder?.conversations.values() ?? [])];
+    return { openErrors: rowsOf(conversations.flatMap((each) => each.openErrors())), lastHookAt: folder?.lastHookAt };
+  }
+
+  async dispose(): Promise<void> {
+    await Promise.all([...this.live].map((tracker) => tracker.dispose()));
+  }
+
+  private async conversationOf(scope: Scope, folder: Folder, event: HookEvent): Promise<Conversation> {
+    const { conversations, authors } = folder;
+    const id = event.conversation;
+    let conversation = conversations.get(id);
+    const isPrompt = event.kind === 'prompt' && !conversation?.isOurReason(event.text);
+    if (conversation && !isPrompt) return conversation;
+
+    const time = new Date().toTimeString().slice(0, 8);
+    const label = `${isPrompt ? 'the prompt' : 'the first hook'} at ${time}`;
+    const tracker = this.track(scope, await this.baseline(scope, label), id);
+    const missedEdit = event.kind === 'afterTool' && event.call.files.length > 0;
+    if (conversation) await conversation.beginTurn(tracker);
+    else conversation = new Conversation(id, tracker, authors, missedEdit);
+    conversations.delete(id);
+    conversations.set(id, conversation);
+    for (const [oldest, { tracker }] of conversations) {
+      if (conversations.size <= MAX_CONVERSATIONS) break;
+      conversations.delete(oldest);
+      void tracker.dispose();
+    }
+    if (isPrompt) warmUp(conversation.tracker);
+    return conversation;
+  }
+
+  private folderOf({ workspace }: Scope): Folder {
+    const folder = this.folders.get(workspace) ?? {
+      authors: new Authors(workspace),
+      conversations: new Map(),
+      snapshot: undefined,
+      lastHookAt: undefined,
+      gate: new Gate(),
+    };
+    this.folders.set(workspace, folder);
+    return folder;
+  }
+}

@@ -1,0 +1,33 @@
+import * as z from 'zod';
+import { EXPIRED, within } from '../platform/waiting';
+import type { Session } from '../servers/session';
+import type { Located } from './finding';
+
+/** A fix is a courtesy: it may not cost more than the check. */
+const MAX_REQUESTS = 5;
+const MAX_MILLISECONDS = 1000;
+
+const actions = z
+  .array(z.looseObject({ title: z.string(), kind: z.string().optional(), isPreferred: z.boolean().optional() }))
+  .nullable();
+
+/** Gives some of the errors the title of the server's preferred quick fix. */
+export async function addFixes(session: Session, errors: readonly Located[]): Promise<void> {
+  if (!session.server.supports('textDocument/codeAction')) return;
+  const unfixable = new Set<string>();
+  let requests = 0;
+  for (const { file, finding } of errors) {
+    const { diagnostic, code } = finding;
+    if (!diagnostic || unfixable.has(code) || ++requests > MAX_REQUESTS) continue;
+    const params = { range: diagnostic.range, context: { diagnostics: [diagnostic], only: ['quickfix'] } };
+    const reply = session.ask(file, 'textDocument/codeAction', params, actions).catch(() => null);
+    const offered = await within(MAX_MILLISECONDS, reply);
+    if (offered === EXPIRED) return;
+    const usable = offered?.filter((action) => !action['disabled']) ?? [];
+    // Few servers mark a preferred fix, and the only import that they offer is as good as one.
+    const imports = usable.filter(({ title }) => /^(add|update) import|^import\b/i.test(title));
+    finding.fix = (usable.find(({ isPreferred }) => isPreferred) ?? (imports.length === 1 ? imports[0] : undefined))
+      ?.title;
+    if (usable.length === 0) unfixable.add(code);
+  }
+}

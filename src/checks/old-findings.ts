@@ -1,0 +1,125 @@
+import { messageOf } from '../platform/report';
+import type { Scope } from '../servers/scope';
+import type { Findings, Session } from '../servers/session';
+import { BaselineCopy } from './baseline-copy';
+import type { EditsSoFar } from './edits-so-far';
+import { type Finding, findingsOf } from './finding';
+import type { Impact } from './impact/impact';
+import { familyOf, reconfigured } from './impact/languages';
+import { moduleName } from './impact/modules';
+
+export interface OldFindingsRequest {
+  scope: Scope;
+  session: Session;
+  edits: EditsSoFar;
+  /** By their paths at the baseline. */
+  files: string[];
+  /** Those of them that are worth a second server: they have findings now. */
+  needed: ReadonlySet<string>;
+}
+
+/** What one entry's server finds at one baseline. It never changes, so it outlives the server. */
+export class OldFindings {
+  private readonly known = new Map<string, Finding[]>();
+  private readonly copies = new Map<string, BaselineCopy>();
+  private stopping: Promise<void> = Promise.resolve();
+
+  constructor(private readonly impact: Impact) {}
+
+  get isStartingServer(): boolean {
+    return this.copies.size > 0;
+  }
+
+  get(file: string): Finding[] | undefined {
+    return this.known.get(file);
+  }
+
+  remember(found: ReadonlyMap<string, Finding[]>): void {
+    for (const [file, findings] of found) this.known.set(file, findings);
+  }
+
+  /** Asks for what is not known yet. The caller remembers it if nothing was written meanwhile. */
+  async fetch(request: OldFindingsRequest): Promise<{ found: Map<string, Finding[]>; caveat: string | undefined }> {
+    const { session, edits, needed } = request;
+    const files = request.files.filter((file) => !this.known.has(file));
+    const found = new Map<string, Finding[]>();
+    let caveat: string | undefined;
+    const take = (answer: Findings): void => {
+      caveat ??= answer.caveat;
+      for (const [file, diagnostics] of answer.found) found.set(file, findingsOf(diagnostics).map(withoutDiagnostic));
+    };
+    if (files.length === 0) return { found, caveat };
+
+    const { entry, dialect } = session.server;
+    const hidden = dialect.checksDiskOnly ? new Set(files) : await this.beyondLease(request);
+    const shown = files.filter((file) => !hidden.has(file));
+    if (shown.length > 0) {
+      const texts = [...edits.changes.values()]
+        .filter(({ file }) => entry.languageOf(file) !== undefined || dialect.reads?.test(file))
+        .map(({ file, before }) => [file, before] as const);
+      take(await session.withTexts(new Map(texts), (leased) => leased.diagnostics(shown, entry.requestTimeout)));
+    }
+    const rest = files.filter((file) => hidden.has(file));
+    if (rest.some((file) => needed.has(file))) take(await this.fromCopy(request, rest));
+    return { found, caveat };
+  }
+
+  /** Stops the second servers. They start again if they are needed. */
+  async rest(): Promise<void> {
+    const copies = [...this.copies.values()];
+    this.copies.clear();
+    await (this.stopping = Promise.allSettled([this.stopping, ...copies.map((copy) => copy.dispose())]).then(
+      () => undefined,
+    ));
+  }
+
+  /** The files whose old findings depend on something that a running server cannot be shown. */
+  private async beyondLease({ scope, session, edits, files }: OldFindingsRequest): Promise<Set<string>> {
+    const { entry, dialect } = session.server;
+    const changes = [...edits.changes.values()];
+    const families = new Set(changes.map(reconfigured).filter(Boolean));
+    const deleted = changes
+      .filter(({ after }) => after === undefined && !dialect.importsUnsavedFiles)
+      .filter(({ file }) => entry.languageOf(file) !== undefined);
+    const names = deleted.map(({ file }) => moduleName(file));
+    // An importer that has been mended no longer names the deleted file, but its old text does.
+    const roots = changes
+      .filter((change) => deleted.includes(change) || names.some((name) => change.before?.includes(name)))
+      .map((change) => ({ ...change, after: undefined }));
+    const serverOf = (file: string): string | undefined => entry.languageOf(file) && entry.name;
+    return new Set([
+      ...files.filter((file) => families.has(familyOf(file))),
+      ...roots.map(({ file }) => file),
+      ...(await this.impact.of(scope.workspace, roots, serverOf)),
+    ]);
+  }
+
+  private async fromCopy({ scope, session, edits }: OldFindingsRequest, files: string[]): Promise<Findings> {
+    const { server } = session;
+    const timeout = Math.max(server.entry.requestTimeout, scope.config.options.warmupTimeout);
+    try {
+      await this.copies.get(server.root)?.filled();
+      if (this.copies.get(server.root)?.isTorn(edits)) await this.rest();
+      const copy = this.copies.get(server.root) ?? new BaselineCopy(scope, server, edits);
+      this.copies.set(server.root, copy);
+      const second = await copy.session(files[0] ?? '', session.token, timeout);
+      const { found, caveat } = await second.diagnostics(
+        files.map((file) => copy.pathOf(file)),
+        timeout,
+      );
+      const restored = files.flatMap((file) => {
+        const diagnostics = found
+          .get(copy.pathOf(file))
+          ?.map((each) => (typeof each.message === 'string' ? { ...each, message: copy.restore(each.message) } : each));
+        return diagnostics ? [[file, diagnostics] as const] : [];
+      });
+      return { found: new Map(restored), caveat };
+    } catch (error) {
+      return { found: new Map(), caveat: `The baseline could not be checked: ${messageOf(error)}.` };
+    }
+  }
+}
+
+function withoutDiagnostic(finding: Finding): Finding {
+  return { ...finding, diagnostic: undefined };
+}

@@ -1,0 +1,254 @@
+import { CancellationToken } from 'vscode-jsonrpc';
+import type { ServerEntry } from '../config/types';
+import { groupBy } from '../platform/collections';
+import { Incomplete } from '../platform/report';
+import { EXPIRED, Gate, within } from '../platform/waiting';
+import { Scope } from '../servers/scope';
+import type { Services } from '../servers/services';
+import type { Session } from '../servers/session';
+import type { Caller } from '../servers/trust';
+import { type Baseline, sourcesIn } from './baseline';
+import type { Change } from './changes';
+import { EditsSoFar } from './edits-so-far';
+import { findingsOf } from './finding';
+import type { Impact } from './impact/impact';
+import { Lane, type LaneOwner } from './lane';
+import type { Parsers } from './parsers';
+import type { Snapshot } from './snapshot';
+import { hasParser } from './syntax';
+import type { Author, Cause } from './verdict';
+
+/** A check goes on in the background for this long after it was last asked for. */
+const WANTED_FOR_MS = 5 * 60_000;
+
+export interface TrackerContext {
+  services: Services;
+  impact: Impact;
+  parsers: Parsers;
+  caller: Caller;
+  authorOf(file: string): Author;
+  /** A verdict came in. */
+  onProgress(): void;
+  onRunning(isRunning: boolean): void;
+}
+
+/** Keeps the answer to "what is new since this baseline?" current, redoing only what each further edit can affect. */
+export class Tracker implements LaneOwner {
+  edits: EditsSoFar;
+  countsFixed = false;
+  private readonly lanesByKey = new Map<string, Lane>();
+  /** The workspace as of the last `advance`. */
+  private latest: Snapshot;
+  /** For each changed file, the lanes that it was given to. */
+  private readonly routes = new Map<string, string>();
+  private readonly gate = new Gate();
+  private wantedUntil = 0;
+  private progressAt = 0;
+
+  constructor(
+    private readonly context: TrackerContext,
+    readonly baseline: Baseline,
+  ) {
+    this.latest = baseline.snapshot;
+    this.edits = new EditsSoFar(this.latest.version);
+  }
+
+  get impact(): Impact {
+    return this.context.impact;
+  }
+
+  get parsers(): Parsers {
+    return this.context.parsers;
+  }
+
+  get lanes(): Lane[] {
+    return [...this.lanesByKey.values()];
+  }
+
+  get isWanted(): boolean {
+    return performance.now() < this.wantedUntil;
+  }
+
+  text(file: string): string | undefined {
+    return this.latest.workspace.text(file);
+  }
+
+  inScope<T>(work: (scope: Scope) => Promise<T>, token: CancellationToken = CancellationToken.None): Promise<T> {
+    const { services, caller } = this.context;
+    return Scope.with(services, { folder: this.latest.workspace.root, caller, token }, work);
+  }
+
+  progressed(): void {
+    this.progressAt = performance.now();
+    this.context.onProgress();
+  }
+
+  /** Takes in what was written since the last time, and marks what that can affect. */
+  advance(): Promise<void> {
+    return this.gate.alone(() => this.inScope((scope) => this.step(scope)));
+  }
+
+  /** Starts the work on what is marked. Resolves when it is done. */
+  async run(): Promise<void> {
+    this.wantedUntil = performance.now() + WANTED_FOR_MS;
+    this.context.onRunning(true);
+    do await Promise.all(this.lanes.map((lane) => lane.run()));
+    while (this.isWanted && this.lanes.some((lane) => lane.stale.size > 0));
+    void Promise.all(this.lanes.map((lane) => lane.old.rest())).then(() =>
+      this.context.onRunning(this.lanes.some((lane) => lane.isRunning)),
+    );
+  }
+
+  /** Runs for as long as verdicts keep coming or a server is warming up, but no longer than `limit`. */
+  async runPatiently(silence: number, limit: number): Promise<void> {
+    const done = this.run();
+    const start = (this.progressAt = performance.now());
+    for (;;) {
+      const now = performance.now();
+      const isWarmingUp = this.lanes.some((lane) => lane.isRunning && lane.isWarmingUp);
+      const wait = Math.min(isWarmingUp ? silence : this.progressAt + silence - now, start + limit - now);
+      if (wait <= 0 || (await within(wait, done)) !== EXPIRED) return;
+    }
+  }
+
+  /** Has open findings and failed checks looked at again: their cause, such as a missing package, may be gone. */
+  doubt(): void {
+    for (const lane of this.lanes) {
+      for (const [file, { findings, gaps, fixed }] of lane.verdicts) {
+        if (findings.length + gaps.length > 0 || (this.countsFixed && fixed === undefined)) lane.doubted.add(file);
+      }
+    }
+  }
+
+  /** Keeps the conversation's open findings, which the new baseline would otherwise make old. */
+  inherit(earlier: Tracker): void {
+    for (const { source, verdicts, stale } of earlier.lanes) {
+      for (const [file, verdict] of verdicts) {
+        const findings = verdict.findings.filter(({ story }) => story.author === 'own');
+        if (findings.length === 0) continue;
+        const lane = this.lane(source);
+        const cause = stale.get(file);
+        lane.carried.set(file, { text: verdict.text, findings });
+        lane.verdicts.set(file, { ...verdict, findings, fixed: 0 });
+        if (cause) lane.stale.set(file, cause);
+      }
+    }
+  }
+
+  /** A server that checks only the disk cannot be shown the baseline later, so it is asked now. */
+  async recordBeforeEdits(scope: Scope, session: Session, files: string[]): Promise<void> {
+    const isUntouched = (): boolean => !this.baseline.snapshot.written().some((file) => scope.isSource(file));
+    if (!isUntouched()) return;
+    const { found } = await session.diagnostics(files, scope.remaining);
+    await scope.workspace.refresh();
+    if (!isUntouched() || scope.gaps.size > 0) return;
+    this.lane(session.server.entry).old.remember(
+      new Map([...found].map(([file, diagnostics]) => [file, findingsOf(diagnostics)])),
+    );
+  }
+
+  dispose(): Promise<unknown> {
+    this.wantedUntil = 0;
+    for (const lane of this.lanes) lane.interrupt();
+    return Promise.all(this.lanes.map((lane) => lane.old.rest()));
+  }
+
+  private async step(scope: Scope): Promise<void> {
+    if (scope.workspace !== this.latest.workspace) {
+      void this.dispose();
+      throw new Incomplete('The baseline was lost, since the folder was replaced or closed.');
+    }
+    if ([...this.routes].some(([file, route]) => route !== routeKey(scope, file))) this.startOver();
+    const isSource = sourcesIn(scope);
+    const written = this.latest.written().filter(isSource);
+    if (written.length === 0) return;
+
+    const latest = this.latest.rolled(isSource);
+    const [step, net] = await Promise.all([
+      this.latest.differenceTo(latest, written),
+      this.baseline.snapshot.differenceTo(latest, written),
+    ]);
+    const serverOf = (file: string): string | undefined => mainEntry(scope, file)?.name;
+    const byAuthor: [Author, Change[], Set<string>][] = [];
+    for (const [author, changes] of groupBy(step.changes, ({ file }) => this.context.authorOf(file))) {
+      byAuthor.push([author, changes, await this.impact.of(scope.workspace, changes, serverOf)]);
+    }
+
+    // From here on nothing waits, so that a lane sees the old state or the new one.
+    this.latest = latest;
+    this.edits = this.edits.updated(latest.version, written, net);
+    for (const [author, changes, affected] of byAuthor) {
+      for (const { file, after } of changes) {
+        this.routes.set(file, routeKey(scope, file));
+        if (after !== undefined) this.mark(scope, file, (cause) => (cause.direct = author));
+      }
+      for (const file of affected) this.mark(scope, file, (cause) => cause.indirect.add(author));
+    }
+    for (const lane of this.lanes) this.tidy(lane, step.changes, written);
+  }
+
+  private tidy(lane: Lane, changes: Change[], written: string[]): void {
+    const { source, verdicts } = lane;
+    for (const { file, before, after } of changes) {
+      const moved = before === undefined && verdicts.get(this.edits.origin(file, after ?? '')?.file ?? '');
+      if (moved && lane.stale.has(file)) verdicts.set(file, moved);
+    }
+    for (const { file, after } of changes) if (after === undefined) lane.forget(file);
+    // A save changes no text, but a server that reads the disk could not answer before it.
+    for (const file of written) if (verdicts.get(file)?.gaps.length) lane.doubted.add(file);
+    if (this.edits.changes.size === 0) {
+      for (const file of [...verdicts.keys(), ...lane.stale.keys()]) if (!lane.carried.has(file)) lane.forget(file);
+    }
+    const isItsOwn = (file: string): boolean => typeof source === 'string' || source.languageOf(file) !== undefined;
+    if (written.some(isItsOwn) || changes.length > 0) lane.interrupt();
+  }
+
+  private mark(scope: Scope, file: string, blame: (cause: Cause) => unknown): void {
+    for (const lane of sourcesOf(scope, file).map((source) => this.lane(source))) {
+      const cause = lane.stale.get(file) ?? { since: this.latest.version, indirect: new Set() };
+      blame(cause);
+      lane.stale.set(file, cause);
+      lane.provisional.delete(file);
+    }
+  }
+
+  /** A server was installed, trusted or set up otherwise: what the earlier one said no longer counts. */
+  private startOver(): void {
+    for (const lane of this.lanes) {
+      lane.interrupt();
+      for (const file of [...lane.stale.keys(), ...lane.doubted]) lane.forget(file);
+    }
+    this.lanesByKey.clear();
+    this.routes.clear();
+    this.latest = this.baseline.snapshot;
+    this.edits = new EditsSoFar(this.latest.version);
+  }
+
+  private lane(source: ServerEntry | string): Lane {
+    const lane = this.lanesByKey.get(keyOf(source)) ?? new Lane(this, source);
+    this.lanesByKey.set(keyOf(source), lane);
+    return lane;
+  }
+}
+
+function keyOf(source: ServerEntry | string): string {
+  return typeof source === 'string' ? source : `${source.name} ${source.fingerprint}`;
+}
+
+function routeKey(scope: Scope, file: string): string {
+  return sourcesOf(scope, file).map(keyOf).join('\n');
+}
+
+function mainEntry(scope: Scope, file: string): ServerEntry | undefined {
+  const route = scope.route(file);
+  return route.kind === 'server' && route.entry.diagnostics ? route.entry : undefined;
+}
+
+/** Who checks the file: its server, or else the reason that none does, and its linters. */
+function sourcesOf(scope: Scope, file: string): (ServerEntry | string)[] {
+  const route = scope.route(file);
+  const linters = scope.config.linters(file);
+  if (route.kind === 'server') return route.entry.diagnostics ? [route.entry, ...linters] : linters;
+  const isExpected = route.kind === 'unusable' ? route.cause !== 'disabled' : hasParser(file);
+  return isExpected ? [route.reason, ...linters] : linters;
+}

@@ -1,0 +1,40 @@
+import { setImmediate } from 'node:timers/promises';
+import { groupBy } from '../platform/collections';
+import type { Scope } from '../servers/scope';
+import { standsAlone } from './impact/languages';
+import type { Tracker } from './tracker';
+
+const MAX_SERVERS = 2;
+/** A language with a smaller share of the source files is started when it is first edited. */
+const MIN_SHARE = 0.1;
+
+/** While the model thinks, starts the servers of the folder's main languages, each where files were last edited. */
+export function warmUp(tracker: Tracker): void {
+  // The hook's reply goes out first. A server that fails says why when it is needed.
+  setImmediate()
+    .then(() => tracker.inScope((scope) => startLikelyServers(scope, tracker)))
+    .catch(() => undefined);
+}
+
+async function startLikelyServers(scope: Scope, tracker: Tracker): Promise<void> {
+  const { workspace, config } = scope;
+  const sources = workspace.filesWhere((file) => !standsAlone(file) && config.route(file).kind === 'server');
+  const writtenAt = (file: string): number => workspace.files().get(file)?.mtimeMs ?? 0;
+  const nameOf = (file: string): string | undefined => {
+    const route = config.route(file);
+    return route.kind === 'server' && route.entry.diagnostics ? route.entry.name : undefined;
+  };
+  const likely = [...groupBy(sources, nameOf)]
+    .filter(([name, files]) => name !== undefined && files.length >= sources.length * MIN_SHARE)
+    .sort(([, a], [, b]) => b.length - a.length)
+    .slice(0, MAX_SERVERS);
+  await Promise.allSettled(
+    likely.map(async ([, files]) => {
+      const session = await scope.session(files.reduce((a, b) => (writtenAt(b) > writtenAt(a) ? b : a)));
+      const { entry, root, dialect } = session.server;
+      if (!dialect.checksDiskOnly) return;
+      const served = files.filter((file) => scope.assign(file, entry).root === root);
+      await tracker.recordBeforeEdits(scope, session, served);
+    }),
+  );
+}
