@@ -1,17 +1,15 @@
 // Finds the program that a command names. Nothing is remembered between calls, so a new install is seen at once.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import which from 'which';
-import { type Environment, searchPath } from '../platform/environment';
 import { canonical, isInside } from '../platform/paths';
 import { someOf } from '../platform/report';
 import { serverWithCommand } from './catalog';
 import { expandHome } from './file';
-import { currentInstall, isInstallable, programsOf } from './installs';
+import { installedProgram } from './installs';
+import { pathFolders, programAt } from './programs';
 import type { StubDetector } from './stubs';
 import { quote } from './syntax';
 import type { ConfigRequest } from './types';
-import { valueIn } from './variables';
 
 const WINDOWS = process.platform === 'win32';
 const VIRTUAL_ENVIRONMENTS = ['.venv', 'venv', 'env'].map((name) => path.join(name, WINDOWS ? 'Scripts' : 'bin'));
@@ -19,18 +17,6 @@ const PROJECT_PROGRAMS = [path.join('node_modules', '.bin'), ...VIRTUAL_ENVIRONM
 
 /** `cause` is a clause with no full stop. */
 export type Lookup = { executable: string } | { executable?: undefined; cause: string };
-
-/** The program at this path, with the extension that Windows needs. */
-export function programAt(file: string, environment: Environment): string | undefined {
-  // `which` throws and catches for each miss, which costs ten times as much as this test.
-  if (!WINDOWS && !existsSync(file)) return undefined;
-  return which.sync(file, { nothrow: true, pathExt: valueIn(environment, 'PATHEXT') }) ?? undefined;
-}
-
-export function pathFolders(environment: Environment): string[] {
-  const folders = searchPath(environment).split(path.delimiter);
-  return [...new Set(folders.map((folder) => folder.replace(/^"(.*)"$/, '$1')).filter(Boolean))];
-}
 
 export class CommandFinder {
   private searched?: string[];
@@ -84,11 +70,8 @@ export class CommandFinder {
       }
     }
     for (const executable of among(this.searchFolders)) if (trusted || this.outside(executable)) yield executable;
-    const install = serverWithCommand(command)?.install;
-    if (isInstallable(install)) {
-      const current = currentInstall(this.home, install);
-      if (current) yield* among([programsOf(current, install)]);
-    }
+    const installed = installedProgram(this.home, serverWithCommand(command), environment);
+    if (installed) yield installed;
     if (trusted) yield* among(PROJECT_PROGRAMS.map((programs) => path.join(folder, programs)));
   }
 

@@ -1,8 +1,10 @@
 // Where our own installs are. Each has a folder of its own, and a pointer file names the one that is complete.
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import type { Environment } from '../platform/environment';
 import { stateFolder } from '../platform/locations';
 import type { CatalogServer, Install } from './catalog';
+import { programAt } from './programs';
 
 export type OwnInstall = Extract<Install, { kind: 'npm' | 'go' }>;
 
@@ -21,8 +23,24 @@ export function currentInstall(home: string, install: OwnInstall): string | unde
   return existsSync(pointer) ? path.join(path.dirname(pointer), readFileSync(pointer, 'utf8').trim()) : undefined;
 }
 
-export function programsOf(installFolder: string, install: OwnInstall): string {
-  return path.join(installFolder, install.kind === 'npm' ? 'node_modules/.bin' : 'bin');
+export function programIn(
+  installFolder: string,
+  { install, entry }: CatalogServer,
+  environment: Environment,
+): string | undefined {
+  return programAt(
+    path.join(installFolder, install.kind === 'npm' ? 'node_modules/.bin' : 'bin', entry.command),
+    environment,
+  );
+}
+
+export function installedProgram(
+  home: string,
+  server: CatalogServer | undefined,
+  environment: Environment,
+): string | undefined {
+  const current = isInstallable(server?.install) ? currentInstall(home, server.install) : undefined;
+  return server && current && programIn(current, server, environment);
 }
 
 /** A sentence for the user. An agent passes it on: it never installs. */

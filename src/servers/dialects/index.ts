@@ -3,10 +3,15 @@ import type { InitializeResult } from 'vscode-languageserver-protocol';
 import type { Dialect, LaunchContext } from '../dialect';
 import { bash } from './bash';
 import { clangd } from './clangd';
+import { astro, svelte, vue } from './components';
+import { json, yaml } from './data-files';
 import { gopls } from './gopls';
+import { intelephense } from './intelephense';
+import { jdtls } from './jdtls';
 import { lua } from './lua';
 import { pyright } from './pyright';
 import { rustAnalyzer } from './rust-analyzer';
+import { cssAndHtml, dockerfile } from './single-file';
 import { typescriptLanguageServer } from './typescript-language-server';
 import { typescriptNative } from './typescript-native';
 
@@ -22,6 +27,15 @@ const DIALECTS: Dialect[] = [
   rustAnalyzer,
   lua,
   bash,
+  vue,
+  astro,
+  svelte,
+  json,
+  yaml,
+  cssAndHtml,
+  dockerfile,
+  intelephense,
+  jdtls,
 ];
 
 export function dialectFor(context: LaunchContext): Dialect {
