@@ -3,8 +3,10 @@ import { NotificationType, NotificationType0, RequestType, RequestType0 } from '
 import type { ListedEntry } from '../config/types';
 import type { Environment } from '../platform/environment';
 import type { Row } from '../platform/report';
+import type { Answer } from '../tools/render';
+import type { FolderStatus, ProcessStatus, ServerStatus } from '../tools/status';
 
-export type { ListedEntry, Row };
+export type { Answer, FolderStatus, ListedEntry, ProcessStatus, Row, ServerStatus };
 
 export interface Hello {
   client: 'window' | 'mcp' | 'cli' | 'hook';
@@ -16,14 +18,6 @@ export interface Hello {
 /** A connection's first message of ours. */
 export const HelloNotification = new NotificationType<Hello>('sextant/hello');
 
-export interface Answer {
-  status: 'ok' | 'incomplete' | 'ambiguous' | 'unavailable';
-  /** Exactly what an agent is given. */
-  text: string;
-  /** Every row, unpaged, when the request asked for them. */
-  rows?: Row[];
-}
-
 /** Names one folder of a multi-root window. Without it, the engine takes the connection's. */
 export interface InFolder {
   folder?: string;
@@ -34,27 +28,6 @@ export const QueryRequest = new RequestType<InFolder & { input: unknown; rows?: 
   'sextant/query',
 );
 
-export interface ProcessStatus {
-  root: string;
-  state: 'starting' | 'indexing' | 'running' | 'failed';
-  pid?: number;
-  memoryBytes?: number;
-  /** Whose environment it has. */
-  startedBy: string;
-  /** What the dialect chose, such as the compiler or the interpreter. */
-  detail?: string;
-  lastError?: string;
-}
-export interface ServerStatus extends ListedEntry {
-  processes: ProcessStatus[];
-}
-export interface FolderStatus {
-  folder: string;
-  trusted: boolean;
-  enginePid: number;
-  problems: string[];
-  servers: ServerStatus[];
-}
 export const StatusRequest = new RequestType<InFolder, FolderStatus, void>('sextant/status');
 export const WhichRequest = new RequestType<InFolder & { file: string }, Answer, void>('sextant/which');
 /** Starts the server on one of its files, and reports whether it answers. */

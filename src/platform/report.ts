@@ -28,6 +28,10 @@ export class Unavailable extends Error {}
 /** A deadline passed before anything was known. The message is shown after `Incomplete:`. */
 export class Incomplete extends Error {}
 
+export function isExpected(error: unknown): error is Unavailable | Incomplete {
+  return error instanceof Unavailable || error instanceof Incomplete;
+}
+
 export function plural(count: number, noun: string, nouns: string = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : nouns}`;
 }

@@ -8,7 +8,7 @@ import type { Scope } from './scope';
 import type { Server } from './server';
 
 export function mayRead(scope: Scope, file: string): boolean {
-  if (isInside(scope.folder, file)) return true;
+  if (isInside(scope.folder, file) || scope.request.otherFolders?.some((folder) => isInside(folder, file))) return true;
   const { pool } = scope.services;
   const root = pool.pointedAt.get(file);
   return root !== undefined && (isInside(scope.folder, root) || isInside(root, scope.folder));

@@ -70,6 +70,8 @@ export interface Dialect {
   projectFiles?: RegExp;
   /** It gives the outline of a file that is not open. */
   outlinesClosedFiles?: boolean;
+  /** Each reference comes with the name of the symbol that holds it. */
+  namesContainers?: boolean;
   /** Its findings come from the disk, so it cannot be shown other text. */
   checksDiskOnly?: boolean;
   /** It resolves an import of a file that is open but not on disk. */

@@ -59,8 +59,12 @@ export class Documents {
     return Boolean(document);
   }
 
+  get pinnedCount(): number {
+    return [...this.documents.values()].filter((document) => document.pinned).length;
+  }
+
   canPin(): boolean {
-    return [...this.documents.values()].filter((document) => document.pinned).length < MAX_PINNED;
+    return this.pinnedCount < MAX_PINNED;
   }
 
   isPinned(file: string): boolean {

@@ -21,6 +21,8 @@ export interface ScopeRequest {
   folder: string;
   /** Answers spell paths relative to this. It differs from `folder` when the call is about another worktree. */
   displayFolder?: string;
+  /** The other folders of a multi-root window, which searches by name include. */
+  otherFolders?: string[];
   caller: Caller;
   token: CancellationToken;
   /** How long to wait for servers that are starting or indexing; `warmupTimeout` unless given. */
@@ -37,6 +39,13 @@ export interface Assignment {
 }
 export interface Group extends Assignment {
   files: [string, ...string[]];
+  /** The scope of the folder that holds them. */
+  scope: Scope;
+}
+export interface Grouping {
+  groups: Group[];
+  /** The files that no server answers for, by the reason. */
+  unserved: Map<string, string[]>;
 }
 
 /** One call's view of a folder: its configuration and files as they are now, and the servers that answer for them. */
@@ -46,17 +55,22 @@ export class Scope {
   readonly trusted: boolean;
   readonly workspace: Workspace;
   /** Why the answer may not be right. Any of them makes it `Incomplete:`. */
-  readonly gaps = new Set<string>();
-  private readonly cancellation = new CancellationTokenSource();
+  readonly gaps: Set<string>;
+  private readonly cancellation: CancellationTokenSource;
   private readonly sessions = new Map<string, Promise<Session>>();
   private readonly siteTrust = new Map<string, boolean>();
-  private readonly held: Disposable[] = [];
+  private readonly held: Disposable[];
+  private others: Promise<Scope[]> | undefined;
   private readonly endsAt: number;
 
   private constructor(
     readonly services: Services,
     readonly request: ScopeRequest,
+    parent?: Scope,
   ) {
+    this.gaps = parent?.gaps ?? new Set();
+    this.cancellation = parent?.cancellation ?? new CancellationTokenSource();
+    this.held = parent?.held ?? [];
     const { folder, caller, token, milliseconds } = request;
     this.folder = folder;
     this.workspace = services.workspaces.at(folder);
@@ -70,10 +84,7 @@ export class Scope {
   static async with<T>(services: Services, request: ScopeRequest, work: (scope: Scope) => Promise<T>): Promise<T> {
     const scope = new Scope(services, request);
     try {
-      services.pool.reconcile(scope.folder);
-      await scope.workspace.refresh();
-      scope.noteWorkspaceGaps();
-      return await work(scope);
+      return await work(await scope.refreshed());
     } finally {
       scope.cancellation.cancel();
       for (const each of scope.held) each.dispose();
@@ -130,7 +141,7 @@ export class Scope {
   }
 
   /** Sorts files by the server that answers for them. The rest come back by the reason that none does. */
-  group(files: Iterable<string>): { groups: Group[]; unserved: Map<string, string[]> } {
+  group(files: Iterable<string>): Grouping {
     const groups = new Map<string, Group>();
     const unserved: { file: string; reason: string }[] = [];
     for (const file of files) {
@@ -143,13 +154,34 @@ export class Scope {
       const key = `${route.entry.name} ${assignment.root}`;
       const group = groups.get(key);
       if (group) group.files.push(file);
-      else groups.set(key, { ...assignment, files: [file] });
+      else groups.set(key, { ...assignment, files: [file], scope: this });
     }
     const byReason = [...groupBy(unserved, ({ reason }) => reason)];
     return {
       groups: [...groups.values()],
       unserved: new Map(byReason.map(([reason, items]) => [reason, items.map(({ file }) => file)])),
     };
+  }
+
+  /** Like `group`, for the files that `select` picks in each folder of the window. */
+  async groupEverywhere(select: (scope: Scope) => string[] | Promise<string[]>): Promise<Grouping> {
+    const { otherFolders = [], displayFolder = this.folder } = this.request;
+    this.others ??= Promise.all(
+      otherFolders.map((folder) => {
+        const request = { ...this.request, folder, displayFolder, otherFolders: [] };
+        return new Scope(this.services, request, this).refreshed();
+      }),
+    );
+    const grouping = this.group(await select(this));
+    for (const other of await this.others) {
+      const { groups, unserved } = other.group(
+        (await select(other)).filter((file) => !this.workspace.files().has(file)),
+      );
+      grouping.groups.push(...groups);
+      for (const [reason, files] of unserved)
+        grouping.unserved.set(reason, files.concat(grouping.unserved.get(reason) ?? []));
+    }
+    return grouping;
   }
 
   /** The ready server for a file. Throws Unavailable if there is none, and Incomplete if it is still starting. */
@@ -216,12 +248,15 @@ export class Scope {
     return trusted;
   }
 
-  private noteWorkspaceGaps(): void {
+  private async refreshed(): Promise<this> {
+    this.services.pool.reconcile(this.folder);
+    await this.workspace.refresh();
     const conflicts = this.workspace.texts.conflicts().filter((file) => isInside(this.folder, file));
     if (conflicts.length > 0) {
       this.gaps.add(`${this.list(conflicts)} changed on disk under unsaved changes; the unsaved text was used.`);
     }
     if (this.workspace.truncated)
       this.gaps.add(`The folder has more than ${MAX_FILES} files; the rest are not followed.`);
+    return this;
   }
 }

@@ -5,6 +5,7 @@ import type { ServerEntry } from '../config/types';
 import { VERSION } from '../platform/locations';
 import { Incomplete, messageOf, Unavailable } from '../platform/report';
 import { after, EXPIRED, Gate, within } from '../platform/waiting';
+import type { Source } from '../workspace/texts';
 import { uriOf } from '../workspace/uris';
 import type { Workspace } from '../workspace/workspace';
 import { offers } from './capabilities';
@@ -13,6 +14,7 @@ import { Documents } from './documents';
 import { Inbox, workspaceFolders } from './inbox';
 import { planFor, type Plan } from './launch';
 import type { Log } from './log';
+import type { OutlineSymbol } from './outline';
 import { openTransport, type Transport } from './transport';
 
 const TIMEOUTS_BEFORE_CRASH = 3;
@@ -40,6 +42,7 @@ export class Server {
   readonly behaviour: Behaviour;
   /** Held alone while the server is shown text that is not the real one. */
   readonly gate = new Gate();
+  readonly outlines = new WeakMap<Source, OutlineSymbol[]>();
   readonly initialized: Promise<InitializeResult>;
   capabilities: ServerCapabilities | undefined;
   /** Why it ended. */

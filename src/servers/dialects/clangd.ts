@@ -45,6 +45,7 @@ export const clangd: Dialect = {
     };
   },
   projectFiles: /^(compile_flags\.txt|\.clangd)$/,
+  namesContainers: true,
   attach(server) {
     const { inbox, documents } = server;
     const compiled = compiledFiles(server.context);

@@ -1,0 +1,57 @@
+import { Server, type CallToolResult, type Tool } from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { CancellationTokenSource } from 'vscode-jsonrpc';
+import * as z from 'zod';
+import { QueryRequest } from '../../engine/protocol';
+import { VERSION } from '../../platform/locations';
+import { QUERY_DESCRIPTION } from '../../tools/descriptions';
+import { queryInput } from '../../tools/schemas';
+import { helloFrom } from '../connect';
+import { EngineLink } from '../link';
+
+const TOOLS = [
+  {
+    name: 'lsp',
+    title: 'Navigate code',
+    description: QUERY_DESCRIPTION,
+    input: queryInput,
+    request: QueryRequest,
+    writes: false,
+  },
+];
+
+/** The low-level server, since the engine validates input: a bad call gets the same text as in VS Code. */
+function createServer(link: EngineLink): Server {
+  const server = new Server({ name: 'sextant', version: VERSION }, { capabilities: { tools: {} } });
+  server.setRequestHandler('tools/list', () => ({
+    tools: TOOLS.map(({ name, title, description, input, writes }) => ({
+      name,
+      title,
+      description,
+      inputSchema: z.toJSONSchema(input, { io: 'input' }) as Tool['inputSchema'],
+      annotations: { readOnlyHint: !writes, destructiveHint: writes, openWorldHint: false },
+    })),
+  }));
+  server.setRequestHandler('tools/call', async ({ params }, context): Promise<CallToolResult> => {
+    const tool = TOOLS.find(({ name }) => name === params.name);
+    if (!tool)
+      return { isError: true, content: [{ type: 'text', text: `Unavailable: There is no tool ${params.name}.` }] };
+    const cancellation = new CancellationTokenSource();
+    context.mcpReq.signal.addEventListener('abort', () => cancellation.cancel());
+    const { text } = await link.ask(
+      tool.request,
+      { input: params.arguments },
+      { token: cancellation.token, writes: tool.writes },
+    );
+    return { content: [{ type: 'text', text }] };
+  });
+  return server;
+}
+
+export function serveMcp(root: string | undefined): void {
+  const link = new EngineLink(helloFrom('mcp', root));
+  // Edit checks count from the connection. If it fails now, the first call says why.
+  link.connection().catch(() => undefined);
+  process.stdin.once('end', () => void link.dispose());
+  serveStdio(() => createServer(link));
+}

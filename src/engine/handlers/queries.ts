@@ -1,0 +1,28 @@
+import * as z from 'zod';
+import { query } from '../../tools/query';
+import { answerRead, parseInput } from '../../tools/run';
+import { queryInput } from '../../tools/schemas';
+import { inFolder } from '../client';
+import type { Feature } from '../engine';
+import { QueryRequest } from '../protocol';
+
+const params = inFolder.extend({ input: z.unknown(), rows: z.boolean().optional() });
+
+export const queries: Feature = (engine) => (client) => {
+  client.onAsk(QueryRequest, params, async ({ folder, input: raw, rows = false }, token) => {
+    const at = Date.now();
+    const input = parseInput(queryInput, raw);
+    const { operation, symbol, filePath, offset } = input;
+    const request = client.scopeRequest(token, { folder, filePath });
+    const answer = await answerRead(engine.services, request, { offset, rows }, async (scope) =>
+      query(scope, input, rows),
+    );
+    // Rows are asked for by the palette and by programs, not by agents.
+    if (!rows) {
+      const title = `${operation} ${symbol ?? input.query ?? filePath ?? ''}`.trim();
+      const from = client.hello?.client ?? 'cli';
+      engine.announce({ ...answer, folder: request.folder, client: from, title, at, milliseconds: Date.now() - at });
+    }
+    return answer;
+  });
+};

@@ -1,0 +1,52 @@
+// Just enough reading of source text to show a call whole. It never decides which symbol is meant.
+
+const MAX_SPAN = 100_000;
+const MAX_CALL = 160;
+const LONGEST_CALL = 600;
+/** A string, a comment, or a bracket. A lone `'` (a Rust lifetime, an apostrophe) matches nothing. */
+const TOKEN =
+  /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'(?!\w)|`(?:[^`\\]|\\[^])*`|(?<=\s)(?:\/\/|#) [^\n]*|\/\*[^]*?\*\/|[()[\]{}]/g;
+const TO_ARGUMENTS = /^(?:\?\.|!)?\s*(?:(?:::)?<[^;()]*(?:\([^;()]*\)[^;()]*)*>|\[[\w\s,.*]*\])?\(/;
+
+/** The offset of the bracket that closes the one at `opening`. */
+export function closingOf(text: string, opening: number): number | undefined {
+  let depth = 0;
+  for (const { 0: token, index } of text.slice(opening, opening + MAX_SPAN).matchAll(TOKEN)) {
+    if ('([{'.includes(token)) depth++;
+    else if (')]}'.includes(token) && --depth === 0) return opening + index;
+  }
+  return undefined;
+}
+
+/** The offset of the parenthesis that makes the name which ends at `nameEnd` a call. */
+export function argumentsAfter(text: string, nameEnd: number): number | undefined {
+  const match = TO_ARGUMENTS.exec(text.slice(nameEnd, nameEnd + 300));
+  return match ? nameEnd + match[0].length - 1 : undefined;
+}
+
+/** The call on one line, with its receiver and arguments. In a long one, the bodies of callbacks become `{…}`. */
+export function callText(text: string, nameStart: number, nameEnd: number): string | undefined {
+  const opening = argumentsAfter(text, nameEnd);
+  const closing = opening === undefined ? undefined : closingOf(text, opening);
+  if (closing === undefined) return undefined;
+  const receiver =
+    /(?:new\s+)?(?:[\w$]+(?:\?\.|\.|::?|->))*$/.exec(text.slice(Math.max(0, nameStart - 60), nameStart))?.[0] ?? '';
+  const call = receiver + text.slice(nameStart, closing + 1);
+  const whole = oneLine(call);
+  const short = whole.length > MAX_CALL ? oneLine(withoutBodies(call)) : whole;
+  return short.length > LONGEST_CALL ? `${short.slice(0, LONGEST_CALL)}…` : short;
+}
+
+function oneLine(code: string): string {
+  return code
+    .replace(TOKEN, (token) => (/^[/#]/.test(token) ? '' : token))
+    .replace(/(?<=[([])\s*\n\s*|,?\s*\n\s*(?=[)\]])/g, '')
+    .replace(/\s*\n\s*/g, ' ');
+}
+
+function withoutBodies(code: string): string {
+  const match = /(=>|\)|\|)\s*\{/.exec(code);
+  const opening = match ? match.index + match[0].length - 1 : undefined;
+  const closing = opening === undefined ? undefined : closingOf(code, opening);
+  return closing === undefined ? code : `${code.slice(0, opening)}{…}${withoutBodies(code.slice(closing + 1))}`;
+}

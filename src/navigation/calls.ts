@@ -1,0 +1,144 @@
+import { SymbolKind } from 'vscode-languageserver-protocol';
+import { Unavailable, type Report } from '../platform/report';
+import { readIfAllowed } from '../servers/access';
+import { isCallable } from '../servers/outline';
+import * as replies from '../servers/replies';
+import type { Scope } from '../servers/scope';
+import { lineText, offsetsOf, wordAt } from '../workspace/words';
+import { argumentsAfter, callText } from './brackets';
+import { outlineIfOffered } from './candidates';
+import { reach } from './coverage';
+import { itemsAt, nodeOf, treeReport, type Node } from './hierarchy';
+import { definitionsOf, inOrder, keyOf, requireSupport, type Place } from './places';
+import { referencesTo, requireSymbol } from './references';
+import { containerNotes, enclosing, kindName, rowOf, sourceText, totals, type Page } from './rows';
+import type { Target } from './target';
+import { grow, type Branch } from './trees';
+
+const PREPARE = 'textDocument/prepareCallHierarchy';
+const TOP_LEVEL: number[] = [SymbolKind.File, SymbolKind.Module];
+
+export async function prepareCallHierarchy(scope: Scope, target: Target): Promise<Report> {
+  requireSupport(target.session, PREPARE, 'call hierarchy', 'incomingCalls works without it.');
+  const nodes = (await callableAt(scope, target)).map((item) => nodeOf(scope, target.session, item));
+  const rows = nodes.map((node) => rowOf(node, `${sourceText(scope, node)}  (${kindName(node.item?.kind ?? 0)})`));
+  return { kind: 'found', headline: totals(nodes, 'callable', `named ${target.name}`), rows };
+}
+
+export async function incomingCalls(scope: Scope, target: Target, page: Page, depth: number): Promise<Report> {
+  const branches = await grow<Node>(scope, target, depth, (node) => callersOf(scope, node, node === target));
+  if (branches.length === 0) await requireSymbol(scope, target);
+  const containerOf = containerNotes(scope);
+  const noteOf = async (branch: Branch<Node>): Promise<string> =>
+    branch.note ?? (await containerOf(branch)) ?? 'at the top level';
+  return treeReport(branches, page, ['call', `to ${target.name}`], (branch) => callAt(scope, branch), noteOf);
+}
+
+export async function outgoingCalls(scope: Scope, target: Target, page: Page, depth: number): Promise<Report> {
+  requireSupport(target.session, PREPARE, 'outgoingCalls', 'Try readSymbol.');
+  const branches = await grow<Node>(scope, target, depth, async (node) => {
+    const { session } = node;
+    const items = node === target ? await callableAt(scope, target) : await itemsAt(node, PREPARE);
+    const calls = await Promise.all(
+      items.map((item) => session.request('callHierarchy/outgoingCalls', { item }, replies.outgoingCalls)),
+    );
+    return inOrder(
+      calls.flat().map(({ to, fromRanges }): Branch<Node> => {
+        const callee = nodeOf(scope, session, to);
+        const lines = [...new Set(fromRanges.map(({ start }) => start.line + 1))];
+        // What a library calls in turn is rarely wanted.
+        const next = scope.workspace.files().has(callee.file) ? callee : undefined;
+        return { ...callee, node: next, note: `called on line ${lines.join(', ')}` };
+      }),
+    );
+  });
+  return treeReport(branches, page, ['callee', `of ${target.name}`], (branch) => sourceText(scope, branch));
+}
+
+async function callableAt(scope: Scope, target: Target): Promise<replies.HierarchyItem[]> {
+  const items = await itemsAt(target, PREPARE);
+  if (items.length > 0) return items;
+  await requireSymbol(scope, target);
+  throw new Unavailable(`${target.name} is not a function or a method. Try findReferences.`);
+}
+
+function callAt(scope: Scope, place: Place): string {
+  const source = readIfAllowed(scope, place.file);
+  const start = source?.offsetAt(place.position) ?? 0;
+  const call = source && callText(source.getText(), start, start + wordAt(source, place.position).length);
+  return call ?? sourceText(scope, place);
+}
+
+async function callersOf(scope: Scope, node: Node, isRoot: boolean): Promise<Branch<Node>[]> {
+  const { server } = node.session;
+  const { anchors } = await reach(scope, node, node.word);
+  const items = server.supports(PREPARE) ? await itemsAt(node, PREPARE) : [];
+  const reported = (await Promise.all(items.map((item) => reportedCallers(scope, node, item)))).flat();
+  const isWhole = items.length > 0 && anchors.length === 1 && !server.behaviour.missesCallers?.();
+  if (isWhole || (!isRoot && !server.supports('textDocument/references'))) return inOrder(reported);
+  return inOrder([...reported, ...(await callersAmongReferences(scope, node))]);
+}
+
+async function reportedCallers(scope: Scope, callee: Node, item: replies.HierarchyItem): Promise<Branch<Node>[]> {
+  const { session, word } = callee;
+  const calls = await session.request('callHierarchy/incomingCalls', { item }, replies.incomingCalls);
+  return calls.flatMap(({ from, fromRanges }) => {
+    const caller = nodeOf(scope, session, from);
+    const source = readIfAllowed(scope, caller.file);
+    const isTopLevel = TOP_LEVEL.includes(from.kind) || from.name === '(module)';
+    return fromRanges.map((range) => {
+      // Some ranges start at the receiver.
+      const offset = source && offsetsOf(source.getText(range), word).at(-1);
+      const position =
+        source && offset !== undefined ? source.positionAt(source.offsetAt(range.start) + offset) : range.start;
+      const note = isTopLevel ? 'at the top level' : `in ${qualified(from)}`;
+      return { session, file: caller.file, position, node: isTopLevel ? undefined : caller, note };
+    });
+  });
+}
+
+/** TypeScript's servers put a method's class in `detail`; others put a signature or a path there. */
+function qualified({ name, kind, detail }: replies.HierarchyItem): string {
+  return kind === SymbolKind.Method && typeof detail === 'string' && /^[\w$]+$/.test(detail)
+    ? `${detail}.${name}`
+    : name;
+}
+
+/** For a server with no call hierarchy, or one that stops at the edge of a project. */
+async function callersAmongReferences(scope: Scope, callee: Node): Promise<Branch<Node>[]> {
+  const references = await referencesTo(scope, {
+    ...callee,
+    kind: 'target',
+    name: callee.word,
+    declarations: [],
+    note: '',
+  });
+  const definitions = new Set((await definitionsOf(scope, callee)).map(keyOf));
+  const calls = references.filter((place) => !definitions.has(keyOf(place)) && isCall(scope, place));
+  const branches = await Promise.all(
+    calls.map(async (place): Promise<Branch<Node>[]> => {
+      const outline = await outlineIfOffered(scope, place.session, place.file);
+      const { file } = place;
+      if (outline.some(({ kind, position }) => isCallable(kind) && keyOf({ file, position }) === keyOf(place)))
+        return [];
+      const holder = enclosing(outline, place.position);
+      return [{ ...place, node: holder && { ...place, position: holder.position, word: holder.path.at(-1) ?? '' } }];
+    }),
+  );
+  return branches.flat();
+}
+
+function isCall(scope: Scope, { session, file, position }: Place): boolean {
+  const source = readIfAllowed(scope, file);
+  if (!source) return true;
+  const language = session.server.entry.languageOf(file) ?? '';
+  // A shell's function is mentioned only to run it.
+  if (/^(shellscript|sh|bash|powershell)$/.test(language)) return true;
+  const text = source.getText();
+  const end = source.offsetAt(position) + wordAt(source, position).length;
+  const before = lineText(source, position.line).slice(Math.max(0, position.character - 60), position.character);
+  const isTagOrNew =
+    /(new\s+|@)([\w$]+\.)*$/.test(before) || (/react$/.test(language) && /(^|[^\w$])<([\w$]+\.)*$/.test(before));
+  const bare = language === 'lua' ? /^\s*["'{]/ : /^`/;
+  return isTagOrNew || argumentsAfter(text, end) !== undefined || bare.test(text.slice(end, end + 3));
+}

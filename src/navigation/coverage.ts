@@ -1,0 +1,93 @@
+// A server answers only for what it has loaded. Here the rest is loaded, or else named as a gap.
+import { isExpected, plural } from '../platform/report';
+import type { Group, Scope } from '../servers/scope';
+import { ServerEnded } from '../servers/server';
+import type { Session } from '../servers/session';
+import { occurrences } from '../workspace/words';
+import { areKin } from './languages';
+import { definitionsOf, keyOf, type Place } from './places';
+
+/** How many servers one call may start. */
+const MAX_GROUPS = 8;
+/** How many mentions in another project are looked up before giving up on it. */
+const MAX_PROBES = 400;
+
+export function noteUnsearched(scope: Scope, files: string[], why: string): void {
+  if (files.length > 0) scope.gaps.add(`${plural(files.length, 'file')} not searched (${scope.list(files)}): ${why}`);
+}
+
+export async function cover(scope: Scope, session: Session, files: string[]): Promise<void> {
+  const { behaviour } = session.server;
+  const timeout = Math.max(scope.remaining, session.server.entry.requestTimeout);
+  const uncovered = await session.run((inside) => behaviour.cover?.(inside, files), timeout);
+  noteUnsearched(scope, uncovered ?? [], `they are outside the projects that ${session.name} has loaded.`);
+}
+
+/** Runs work on each group's server, with its files loaded. A group that fails becomes a gap, unless it is the only one. */
+export async function eachGroup<T>(
+  scope: Scope,
+  groups: Group[],
+  work: (session: Session, group: Group) => Promise<T[]>,
+  mayFailWhole: boolean = true,
+): Promise<T[]> {
+  const surplus = groups.slice(MAX_GROUPS).flatMap(({ files }) => files);
+  noteUnsearched(scope, surplus, `one call searches at most ${MAX_GROUPS} projects. Give filePath.`);
+  const results = groups.slice(0, MAX_GROUPS).map(async (group) => {
+    try {
+      const session = await group.scope.sessionOf(group, group.files[0]);
+      await cover(scope, session, group.files);
+      return await work(session, group);
+    } catch (error) {
+      if (!isExpected(error) || error instanceof ServerEnded || (mayFailWhole && groups.length === 1)) throw error;
+      noteUnsearched(scope, group.files, error.message);
+      return [];
+    }
+  });
+  return (await Promise.all(results)).flat();
+}
+
+export interface Reach {
+  /** The place itself, then a mention of the same symbol in each other project that has one. */
+  anchors: Place[];
+  /** Files of other projects that hold the word, though none as a use of this symbol. */
+  unanchored: string[];
+}
+
+/** Loads every project that mentions the word, so that a search from each anchor finds all there is. */
+export async function reach(scope: Scope, place: Place, word: string): Promise<Reach> {
+  const { server } = place.session;
+  if (word === '') return { anchors: [place], unanchored: [] };
+  const isRelated = (file: string): boolean => server.entry.languageOf(file) !== undefined || areKin(place.file, file);
+  const { groups, unserved } = await scope.groupEverywhere(({ workspace }) =>
+    workspace.filesContaining(word, isRelated),
+  );
+  for (const [reason, files] of unserved) noteUnsearched(scope, files, reason);
+  const own = groups.find(({ entry, root }) => entry.name === server.entry.name && root === server.root);
+  const others = groups.filter((group) => group !== own);
+  if (own) await cover(scope, place.session, own.files);
+  if (others.length === 0) return { anchors: [place], unanchored: [] };
+
+  const wanted = new Set([place, ...(await definitionsOf(scope, place))].map(keyOf));
+  const unanchored: string[] = [];
+  const findAnchor = async (session: Session, { files }: Group): Promise<Place[]> => {
+    let probes = 0;
+    for (const [index, file] of files.entries()) {
+      const source = scope.workspace.texts.source(file);
+      const mentions = (source ? occurrences(source, word) : []).map((position) => ({ session, file, position }));
+      if ((probes += mentions.length) > MAX_PROBES) {
+        noteUnsearched(
+          scope,
+          files.slice(index),
+          `they are in another project, and mention ${word} too often to look up.`,
+        );
+        return [];
+      }
+      const definitions = await Promise.all(mentions.map((mention) => definitionsOf(scope, mention)));
+      const anchor = mentions.find((_, at) => definitions[at]?.some((each) => wanted.has(keyOf(each))));
+      if (anchor) return [anchor];
+    }
+    unanchored.push(...files);
+    return [];
+  };
+  return { anchors: [place, ...(await eachGroup(scope, others, findAnchor, false))], unanchored };
+}

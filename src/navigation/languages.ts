@@ -1,0 +1,18 @@
+const DATA = /(\.(jsonc?|json5|ya?ml|toml|css|scss|less|html?|md|dockerfile)|(^|[\\/])dockerfile)$/i;
+const SHELL = /\.(sh|bash|ps1)$/i;
+/** Files of one line can use each other's symbols, though different servers answer for them. */
+const KIN = [/\.([cm]?[jt]sx?|vue|svelte|astro)$/i, /\.(java|kts?|scala)$/i];
+
+/** Its keys and selectors are searched by name only when no code declares the name. */
+export function isData(file: string): boolean {
+  return DATA.test(file);
+}
+
+/** Nearly every project has some, so an answer about its code is not put in doubt when their server is missing. */
+export function isIncidental(file: string): boolean {
+  return isData(file) || SHELL.test(file);
+}
+
+export function areKin(file: string, other: string): boolean {
+  return KIN.some((line) => line.test(file) && line.test(other));
+}

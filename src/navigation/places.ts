@@ -1,0 +1,54 @@
+import type { Position } from 'vscode-languageserver-protocol';
+import { uniqueBy } from '../platform/collections';
+import { Unavailable } from '../platform/report';
+import { followUri } from '../servers/access';
+import { comparePositions } from '../servers/outline';
+import { locations, type RawLocation } from '../servers/replies';
+import type { Scope } from '../servers/scope';
+import type { Session } from '../servers/session';
+
+/** A position in a file, with the server that can answer for it. */
+export interface Place {
+  session: Session;
+  /** Canonical, or a URI where the server named no file. */
+  file: string;
+  position: Position;
+  /** The symbol that holds it, if the server said. */
+  container?: string | undefined;
+}
+
+export function keyOf({ file, position }: Pick<Place, 'file' | 'position'>): string {
+  return `${file}:${position.line}:${position.character}`;
+}
+
+export function placesFrom(scope: Scope, session: Session, raw: RawLocation[]): Place[] {
+  const files = new Map<string, string>();
+  return raw.map(({ uri, range, containerName }) => {
+    const file = files.get(uri) ?? followUri(scope, session.server, uri);
+    files.set(uri, file);
+    return { session, file, position: range.start, container: containerName ?? undefined };
+  });
+}
+
+/** Without repeats, by file and position. */
+export function inOrder<T extends Pick<Place, 'file' | 'position'>>(places: T[]): T[] {
+  return uniqueBy(places, keyOf).sort((a, b) =>
+    a.file === b.file ? comparePositions(a.position, b.position) : a.file < b.file ? -1 : 1,
+  );
+}
+
+export function requireSupport(session: Session, method: string, operation: string, instead: string = ''): void {
+  if (!session.server.supports(method))
+    throw new Unavailable(`${session.name} does not offer ${operation}. ${instead}`.trim());
+}
+
+/** A request whose reply is locations. */
+export async function locate(scope: Scope, from: Place, method: string, params: object = {}): Promise<Place[]> {
+  const { session, file, position } = from;
+  return placesFrom(scope, session, await session.ask(file, method, { position, ...params }, locations));
+}
+
+export function definitionsOf(scope: Scope, place: Place): Promise<Place[]> {
+  const method = 'textDocument/definition';
+  return place.session.server.supports(method) ? locate(scope, place, method) : Promise.resolve([]);
+}
