@@ -9,6 +9,7 @@ import {
   type CancellationToken,
   type MessageConnection,
   type NotificationType,
+  type NotificationType0,
   type RequestType,
 } from 'vscode-jsonrpc/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
@@ -154,7 +155,7 @@ export class Client {
     });
   }
 
-  notify<P>(type: Pick<NotificationType<P>, 'method' | '_'>, ...params: [P] | []): void {
+  notify<P>(type: NotificationType<P> | NotificationType0, ...params: [P] | []): void {
     if (this.socket.writable) this.connection.sendNotification(type.method, ...params).catch(() => undefined);
   }
 
