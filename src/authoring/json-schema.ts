@@ -37,22 +37,11 @@ function hintsFor(schema: z.ZodObject): Record<string, Hints> {
 const literal = (word: string): string =>
   word.includes('$') ? `^${JSON.stringify(word).replaceAll('$', '\\$')}` : word;
 
-function catalogHints({
-  name,
-  homepage,
-  install,
-  entry: { description, args = [], rootMarkers = [], ...entry },
-}: CatalogServer): Hints {
-  // A full entry would replace the built-in one, and with it the copy that we ship.
-  const body =
-    install.kind === 'shipped'
-      ? { settings: '^{$1}' }
-      : {
-          command: entry.command,
-          args: args.length > 0 ? args.map(literal) : undefined,
-          extensionToLanguage: entry.extensionToLanguage,
-          rootMarkers: rootMarkers.length > 0 ? rootMarkers : undefined,
-        };
+function catalogHints({ name, homepage, install, entry }: CatalogServer): Hints {
+  const { description, command, args = [], ...rest } = entry;
+  const whole = { command, args: args.length > 0 ? args.map(literal) : undefined, ...rest };
+  // A whole entry would replace the built-in one, and with it the copy that we ship.
+  const body = install.kind === 'shipped' ? { settings: '^{$1}' } : whole;
   return {
     markdownDescription: `${description}: [${name}](${homepage}). It is built in, so an entry is needed only to change it.`,
     allOf: [{ $ref: '#/definitions/entry' }],

@@ -28,7 +28,10 @@ export function validate(
           .map((file) => new Review(store, requestFor(folder), file))
       : [reviewNamed(store, requestFor, folder, named)];
   if (reviews.length === 0) {
-    return { text: 'There is no lsp.json, in this folder or in ~/.mework: the built-in servers answer.', rejects: false };
+    return {
+      text: 'There is no lsp.json, in this folder or in ~/.mework: the built-in servers answer.',
+      rejects: false,
+    };
   }
   const shown = ({ file }: Review): string => displayPath(folder, named ?? file.path ?? '');
   const lines = reviews.flatMap((review) => {
@@ -46,7 +49,12 @@ export function validate(
 }
 
 /** A file that is in none of the four places is judged as if it were the folder's `.mework/lsp.json`. */
-function reviewNamed(store: ConfigStore, requestFor: (folder: string) => ConfigRequest, folder: string, named: string): Review {
+function reviewNamed(
+  store: ConfigStore,
+  requestFor: (folder: string) => ConfigRequest,
+  folder: string,
+  named: string,
+): Review {
   const known = identify(named, store.home);
   const origin: FileOrigin = known?.origin ?? { path: named, layer: 'workspace', copilot: false };
   const file = store.reader.read(origin);

@@ -31,10 +31,17 @@ function server(
   description: string,
   commandLine: string | string[],
   extensionToLanguage: Record<string, string>,
-  { rootMarkers = [], ...rest }: Omit<CatalogServer, 'name' | 'entry'> & { rootMarkers?: string[] },
+  { homepage, install, hardened, probe, ...keys }: Omit<CatalogServer, 'name' | 'entry'> & WrittenEntry,
 ): CatalogServer {
   const [command = name, ...args] = typeof commandLine === 'string' ? commandLine.split(' ') : commandLine;
-  return { name, entry: { command, args, extensionToLanguage, rootMarkers, description }, ...rest };
+  return {
+    name,
+    homepage,
+    install,
+    hardened,
+    probe,
+    entry: { command, args, extensionToLanguage, ...keys, description },
+  };
 }
 
 const TYPESCRIPT = { typescript: '6.0.3' };
@@ -125,9 +132,11 @@ export const CATALOG: readonly CatalogServer[] = [
     install: npm({ 'dockerfile-language-server-nodejs': '0.15.0' }),
     hardened: true,
   }),
-  server('laravel-lsp', 'Laravel Blade', 'laravel-lsp lsp', files('blade', '.blade.php'), {
+  server('laravel-lsp', 'Laravel Blade', 'laravel-lsp', files('blade', '.blade.php'), {
     homepage: 'https://github.com/laravel/lsp',
     rootMarkers: ['artisan'],
+    // It would write a helper file into the project.
+    initializationOptions: { pestGenerateDocBlocks: false },
     install: run('composer global require laravel/lsp'),
   }),
   server('intelephense', 'PHP', 'intelephense --stdio', files('php', '.php'), {
@@ -139,6 +148,7 @@ export const CATALOG: readonly CatalogServer[] = [
   server('jdtls', 'Java', 'jdtls', files('java', '.java'), {
     homepage: 'https://github.com/eclipse-jdtls/eclipse.jdt.ls',
     rootMarkers: ['pom.xml', 'settings.gradle', 'settings.gradle.kts', 'build.gradle', 'build.gradle.kts'],
+    startupTimeout: 120_000,
     install: manual('run `brew install jdtls` or `conda install -c conda-forge jdtls`'),
   }),
   server('kotlin-language-server', 'Kotlin', 'kotlin-language-server', files('kotlin', '.kt', '.kts'), {
@@ -221,8 +231,8 @@ export const CATALOG: readonly CatalogServer[] = [
     install: run(`julia -e 'using Pkg; Pkg.add("LanguageServer")'`),
   }),
   server('powershell', 'PowerShell', [
-    'pwsh', '-NoLogo', '-NoProfile', '-File', '${PSES_BUNDLE_PATH}/PowerShellEditorServices/Start-EditorServices.ps1',
-    '-Stdio',
+    'pwsh', '-NoLogo', '-NoProfile', '-NonInteractive',
+    '-File', '${PSES_BUNDLE_PATH}/PowerShellEditorServices/Start-EditorServices.ps1', '-Stdio',
   ], files('powershell', '.ps1', '.psm1', '.psd1'), {
     homepage: 'https://github.com/PowerShell/PowerShellEditorServices',
     install: manual('unpack a release of PowerShell Editor Services, and set PSES_BUNDLE_PATH to its folder'),

@@ -67,7 +67,14 @@ test("the package manager gets no credentials, and none of the project's configu
   const m = machine();
   m.program('bin/npm', `env > ${m.at('seen')}; ${succeeds}`);
   for (const folder of ['node_modules/.bin', 'tools']) m.program(`project/${folder}/npm`, 'exit 1');
-  const PATH = [m.at('project/node_modules/.bin'), m.at('project/tools'), 'tools', m.at('bin'), '/usr/bin', '/bin'].join(':');
+  const PATH = [
+    m.at('project/node_modules/.bin'),
+    m.at('project/tools'),
+    'tools',
+    m.at('bin'),
+    '/usr/bin',
+    '/bin',
+  ].join(':');
   const env = { PATH, NPM_TOKEN: 'leak', npm_execpath: 'x', npm_config_registry: 'leak', NPM_CONFIG_CACHE: 'kept' };
   await installIn(m, 'pyright', { env, trusted: false });
   const seen = readFileSync(m.at('seen'), 'utf8');
@@ -93,13 +100,20 @@ test('gopls goes through the real `go install`, here from a local proxy with a s
   m.write(`${versions}/${version}.info`, { Version: version });
   m.write(`${versions}/${version}.mod`, goMod);
   const zip = m.at(`${versions}/${version}.zip`);
-  const pack = 'import sys, zipfile, pathlib\nwith zipfile.ZipFile(sys.argv[1], "w") as z:\n  for f in pathlib.Path().rglob("*"):\n    if f.is_file(): z.write(f)';
+  const pack =
+    'import sys, zipfile, pathlib\nwith zipfile.ZipFile(sys.argv[1], "w") as z:\n  for f in pathlib.Path().rglob("*"):\n    if f.is_file(): z.write(f)';
   execFileSync(path.join(await pythonPrefix(), 'bin', 'python'), ['-c', pack, zip], { cwd: m.at('source') });
 
   const go = path.join(await goPrefix(), 'bin', 'go');
   // Go's module cache is read-only otherwise, and could not be removed.
   m.program('bin/go', `GOFLAGS="$GOFLAGS -modcacherw" exec '${go}' "$@"`);
-  const env = { GOPROXY: pathToFileURL(m.at('proxy')).href, GOSUMDB: 'off', GOTOOLCHAIN: 'local', GOFLAGS: '-mod=vendor', CGO_ENABLED: '0' };
+  const env = {
+    GOPROXY: pathToFileURL(m.at('proxy')).href,
+    GOSUMDB: 'off',
+    GOTOOLCHAIN: 'local',
+    GOFLAGS: '-mod=vendor',
+    CGO_ENABLED: '0',
+  };
   expect(await installIn(m, 'go', { env })).toContain(`Installed gopls (${module}@${version})`);
   expect(execFileSync(m.route('a.go').entry.executable, { encoding: 'utf8' })).toBe('');
 });
