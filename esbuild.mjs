@@ -5,7 +5,9 @@ import { build } from 'esbuild';
 // One bundle per process, so that the short-lived ones load only what they use.
 const entryPoints = {
   engine: 'src/engine/main.ts',
-  cli: 'src/clients/cli/main.ts',
+  cli: 'src/clients/cli/bin.ts',
+  commands: 'src/clients/cli/main.ts',
+  hook: 'src/clients/hook/main.ts',
   mcp: 'src/clients/mcp/main.ts',
 };
 

@@ -8,10 +8,11 @@ import { Services } from '../servers/services';
 import { Engine, type Feature } from './engine';
 import { queries } from './handlers/queries';
 import { servers } from './handlers/servers';
+import { stopWait } from './handlers/stop-wait';
 import { windows } from './handlers/windows';
 import { listenAlone } from './listen';
 
-const FEATURES: Feature[] = [windows, servers, queries];
+const FEATURES: Feature[] = [windows, servers, queries, stopWait];
 
 async function main(): Promise<void> {
   const services = new Services(new ConfigStore(homedir()));

@@ -83,6 +83,8 @@ export const ActivityNotification = new NotificationType<Activity>('sextant/acti
 
 /** `payload` is the host's JSON as it came. The reply is printed as it is; null means nothing to say. */
 export const HookRequest = new RequestType<{ payload: unknown }, Record<string, unknown> | null, void>('sextant/hook');
+/** How many milliseconds the hook at the end of a turn may take: `checkTimeout`. */
+export const StopWaitRequest = new RequestType0<number, void>('sextant/stopWait');
 
 export interface CheckAnswer extends Answer {
   /** Warnings are not counted. */

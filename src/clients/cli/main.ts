@@ -1,7 +1,7 @@
-#!/usr/bin/env node
 import { Command } from 'commander';
 import { VERSION } from '../../platform/locations';
 import { messageOf } from '../../platform/report';
+import { addAgentCommands } from './agents';
 import { addMcpCommand } from './mcp';
 import { EXIT } from './output';
 import { addQueryCommands } from './queries';
@@ -14,7 +14,7 @@ const program = new Command('sextant')
   .configureHelp({ showGlobalOptions: true })
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? EXIT.ok : EXIT.usage));
 
-for (const addCommands of [addQueryCommands, addServerCommands, addMcpCommand]) addCommands(program);
+for (const addCommands of [addQueryCommands, addServerCommands, addMcpCommand, addAgentCommands]) addCommands(program);
 
 // As in `sextant … | head`.
 process.stdout.on('error', () => undefined);
