@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { cp, rm } from 'node:fs/promises';
+import { cp, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
+import { noticesFor } from './scripts/notices.mjs';
 
 // One bundle per process, so that the short-lived ones load only what they use.
 const entryPoints = {
@@ -9,10 +10,12 @@ const entryPoints = {
   commands: 'src/clients/cli/main.ts',
   hook: 'src/clients/hook/main.ts',
   mcp: 'src/clients/mcp/main.ts',
+  extension: 'src/clients/vscode/extension.ts',
+  window: 'src/clients/vscode/window.ts',
 };
 
 await rm('dist', { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints,
   outdir: 'dist',
   bundle: true,
@@ -22,6 +25,7 @@ await build({
   external: ['vscode'],
   minify: true,
   sourcemap: 'linked',
+  metafile: true,
   logLevel: 'warning',
 });
 
@@ -44,3 +48,7 @@ const grammars = ['typescript', 'tsx', 'javascript', 'python', 'go', 'rust', 'ja
 for (const file of ['tree-sitter.wasm', ...grammars.map((grammar) => `tree-sitter-${grammar}.wasm`)]) {
   await cp(`node_modules/@vscode/tree-sitter-wasm/wasm/${file}`, `dist/vendor/tree-sitter/${file}`);
 }
+
+const vendored = ['typescript-language-server', 'typescript', '@vscode/tree-sitter-wasm'];
+const shipped = [...Object.keys(metafile.inputs), ...vendored.map((name) => `node_modules/${name}`)];
+await writeFile('dist/THIRD-PARTY-NOTICES.txt', noticesFor(shipped));

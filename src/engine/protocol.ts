@@ -38,7 +38,7 @@ export const StopRequest = new RequestType<InFolder & { name?: string }, Answer,
 export const LogRequest = new RequestType<InFolder & { name: string }, string[], void>('sextant/log');
 /** The folder that this connection works in. */
 export const FolderRequest = new RequestType0<string, void>('sextant/folder');
-export const TrustRequest = new RequestType<{ remove: boolean }, Answer, void>('sextant/trust');
+export const TrustRequest = new RequestType<InFolder & { remove: boolean }, Answer, void>('sextant/trust');
 /** `name` is a server's name or a language id. Cancelling it leaves an earlier install working. */
 export const InstallRequest = new RequestType<{ name: string }, Answer, void>('sextant/install');
 /** Engine to the client that asked, with the `name` that it asked for. */

@@ -64,8 +64,8 @@ export const servers: Feature = (engine) => {
       return { status: 'ok', text: `Stopped ${plural(slots.length, 'server')}${ending ? ' and the engine' : ''}.` };
     });
 
-    client.onAsk(protocol.TrustRequest, z.object({ remove: z.boolean() }), ({ remove }) => {
-      const [folder] = client.folders();
+    client.onAsk(protocol.TrustRequest, inFolder.extend({ remove: z.boolean() }), ({ remove, ...params }, token) => {
+      const { folder } = client.scopeRequest(token, params);
       setListedTrust(homedir(), folder, !remove);
       pool.reconcile(folder);
       if (remove && trust.isTrusted(folder)) {
