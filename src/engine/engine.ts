@@ -1,4 +1,5 @@
 import type { Socket } from 'node:net';
+import { Emitter } from 'vscode-jsonrpc';
 import { isInside } from '../platform/paths';
 import { after } from '../platform/waiting';
 import type { Services } from '../servers/services';
@@ -14,6 +15,8 @@ export type Feature = (engine: Engine) => (client: Client) => void;
 /** The clients of this process, and how long it lives without any. */
 export class Engine {
   readonly clients = new Set<Client>();
+  /** Trust, the added servers or the installed ones changed. */
+  readonly configChanged = new Emitter<void>();
   private readonly serve: ((client: Client) => void)[];
   private timer: NodeJS.Timeout | undefined;
   private endsWhenAlone = false;

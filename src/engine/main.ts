@@ -6,16 +6,19 @@ import { socketPath } from '../platform/locations';
 import { messageOf } from '../platform/report';
 import { Services } from '../servers/services';
 import { Engine, type Feature } from './engine';
+import { authoring } from './handlers/authoring';
+import { installs } from './handlers/install';
 import { queries } from './handlers/queries';
 import { servers } from './handlers/servers';
 import { stopWait } from './handlers/stop-wait';
 import { windows } from './handlers/windows';
 import { listenAlone } from './listen';
 
-const FEATURES: Feature[] = [windows, servers, queries, stopWait];
+const FEATURES: Feature[] = [windows, servers, queries, stopWait, installs];
 
 async function main(): Promise<void> {
-  const services = new Services(new ConfigStore(homedir()));
+  const store = new ConfigStore(homedir());
+  const services = new Services(store);
   const listener = createServer((socket) => engine.accept(socket));
   const end = (): void => {
     // Closing removes the socket, so the next client starts a new engine while our servers shut down.
@@ -23,7 +26,7 @@ async function main(): Promise<void> {
     for (const client of engine.clients) client.socket.destroy();
     void services.dispose().finally(() => process.exit(0));
   };
-  const engine = new Engine(services, FEATURES, end);
+  const engine = new Engine(services, [...FEATURES, authoring(store)], end);
   const isOurs = await listenAlone(listener, socketPath());
   process.stdout.on('error', () => undefined).write('ready\n', () => isOurs || process.exit(0));
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.once(signal, end);

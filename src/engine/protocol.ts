@@ -39,6 +39,10 @@ export const LogRequest = new RequestType<InFolder & { name: string }, string[],
 /** The folder that this connection works in. */
 export const FolderRequest = new RequestType0<string, void>('sextant/folder');
 export const TrustRequest = new RequestType<InFolder & { remove: boolean }, Answer, void>('sextant/trust');
+/** One lsp.json, or all that apply to the folder. `rejects`: a file is ignored, or an entry rejected. */
+export const ValidateRequest = new RequestType<{ file?: string }, Answer & { rejects?: boolean }, void>(
+  'sextant/validate',
+);
 /** `name` is a server's name or a language id. Cancelling it leaves an earlier install working. */
 export const InstallRequest = new RequestType<{ name: string }, Answer, void>('sextant/install');
 /** Engine to the client that asked, with the `name` that it asked for. */

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { isListedAsTrusted } from '../config/trust';
-import type { Config, ConfigSource } from '../config/types';
+import type { Config, ConfigRequest, ConfigSource } from '../config/types';
 import type { Environment } from '../platform/environment';
 import { isInside } from '../platform/paths';
 import { checkoutOf, mainCheckoutOf } from '../workspace/checkouts';
@@ -43,8 +43,12 @@ export class Trust {
   }
 
   configFor(folder: string, environment: Environment, trusted: boolean): Config {
+    return this.configs.load(this.requestFor(folder, environment, trusted));
+  }
+
+  requestFor(folder: string, environment: Environment, trusted: boolean): ConfigRequest {
     const added = new Map(this.windowsOn(folder).flatMap((window) => [...window.added]));
-    return this.configs.load({ folder, environment, trusted, added });
+    return { folder, environment, trusted, added };
   }
 
   private isTrustedItself(folder: string): boolean {

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { VERSION } from '../../platform/locations';
 import { messageOf } from '../../platform/report';
 import { addAgentCommands } from './agents';
+import { addConfigurationCommands } from './configuration';
 import { addMcpCommand } from './mcp';
 import { EXIT } from './output';
 import { addQueryCommands } from './queries';
@@ -14,7 +15,14 @@ const program = new Command('sextant')
   .configureHelp({ showGlobalOptions: true })
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? EXIT.ok : EXIT.usage));
 
-for (const addCommands of [addQueryCommands, addServerCommands, addMcpCommand, addAgentCommands]) addCommands(program);
+for (const addCommands of [
+  addQueryCommands,
+  addServerCommands,
+  addConfigurationCommands,
+  addMcpCommand,
+  addAgentCommands,
+])
+  addCommands(program);
 
 // As in `sextant … | head`.
 process.stdout.on('error', () => undefined);

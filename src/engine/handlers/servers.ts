@@ -68,6 +68,7 @@ export const servers: Feature = (engine) => {
       const { folder } = client.scopeRequest(token, params);
       setListedTrust(homedir(), folder, !remove);
       pool.reconcile(folder);
+      engine.configChanged.fire();
       if (remove && trust.isTrusted(folder)) {
         throw new Unavailable(
           `${folder} is still trusted, by VS Code or through a folder above it in trustedWorkspaces.`,

@@ -24,7 +24,7 @@ const changed = z.object({
 
 /** To a window the engine is a language server, which is sent the open documents. */
 export const windows: Feature =
-  ({ services }) =>
+  ({ services, configChanged }) =>
   (client) => {
     const { trust, pool, workspaces } = services;
     const { documents } = client;
@@ -46,6 +46,7 @@ export const windows: Feature =
     const windowChanged = (): void => {
       for (const folder of client.window?.folders ?? []) pool.reconcile(folder);
       client.notify(StatusChangedNotification);
+      configChanged.fire();
     };
 
     client.connection.onRequest('initialize', (): InitializeResult => ({
