@@ -31,11 +31,10 @@ function commonItems(before: string[], after: string[]): [number, number][] {
   const limit = Math.min(before.length, after.length);
   let head = 0;
   while (head < limit && before[head] === after[head]) head++;
+  const middle = diffArrays(before.slice(head), after.slice(head), { maxEditLength: MAX_EDITS });
+  // Only where the diff gives up: of two identical lines, it takes the first for the old one.
   let tail = 0;
-  while (tail < limit - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  const middle = diffArrays(before.slice(head, before.length - tail), after.slice(head, after.length - tail), {
-    maxEditLength: MAX_EDITS,
-  });
+  while (!middle && tail < limit - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
 
   const pairs: [number, number][] = [];
   let [old, now] = [0, 0];

@@ -1,9 +1,12 @@
 import { Emitter } from 'vscode-jsonrpc';
+import { RecentMap } from '../platform/collections';
 import { bundled } from '../platform/locations';
+import { isInside } from '../platform/paths';
 import type { Report, Row } from '../platform/report';
 import { Gate } from '../platform/waiting';
 import type { Scope } from '../servers/scope';
 import type { Services } from '../servers/services';
+import { mainCheckoutOf } from '../workspace/checkouts';
 import type { Workspace } from '../workspace/workspace';
 import { Authors } from './authors';
 import { type Baseline, sourcesIn } from './baseline';
@@ -40,13 +43,15 @@ export class Checks {
   readonly parsers = new Parsers(bundled('vendor', 'tree-sitter'));
   private readonly impact = new Impact(this.parsers);
   private readonly folders = new WeakMap<Workspace, Folder>();
+  /** The folder that each conversation was last heard from. */
+  private readonly homes = new RecentMap<string, string>(1000);
   /** Those that may have a second server running. */
   private readonly live = new Set<Tracker>();
 
   constructor(private readonly services: Services) {}
 
-  /** The workspace as it is now. */
-  async baseline(scope: Scope, label: string): Promise<Baseline> {
+  /** The workspace as it is now. Headlines name it by the occasion and its time. */
+  async baseline(scope: Scope, occasion: string): Promise<Baseline> {
     const folder = this.folderOf(scope);
     const { snapshot: earlier } = folder;
     const isSource = sourcesIn(scope);
@@ -55,7 +60,7 @@ export class Checks {
       rolled && !rolled.isHeavy
         ? rolled
         : await Snapshot.take(scope.workspace, scope.request.caller.environment, isSource);
-    return { label, snapshot: folder.snapshot };
+    return { label: `${occasion} at ${new Date().toTimeString().slice(0, 8)}`, snapshot: folder.snapshot };
   }
 
   /** A check against the baseline, which does no work until it is asked. Its owner disposes of it. */
@@ -80,22 +85,17 @@ export class Checks {
     return tracker;
   }
 
-  /** All that is open against the tracker's baseline. Why that may not be all goes into the scope's gaps. */
-  async check(scope: Scope, tracker: Tracker): Promise<CheckReport> {
-    tracker.countsFixed = true;
-    await tracker.advance();
-    tracker.doubt();
-    await tracker.runPatiently(scope.config.options.checkTimeout, scope.remaining);
-    for (const lane of tracker.lanes) await lane.fallBack();
-    tracker.countsFixed = false;
-    return reportOf(scope, tracker);
+  /** All that is open against the trackers' baselines. Why that may not be all goes into the scope's gaps. */
+  async check(scope: Scope, trackers: Tracker[]): Promise<CheckReport> {
+    await Promise.all(trackers.map((tracker) => tracker.settle(scope.config.options.checkTimeout, scope.remaining)));
+    return reportOf(scope, trackers);
   }
 
   /** One check, with nothing kept for the next. */
   async checkOnce(scope: Scope, baseline: Baseline): Promise<CheckReport> {
     const tracker = this.track(scope, baseline);
     try {
-      return await this.check(scope, tracker);
+      return await this.check(scope, [tracker]);
     } finally {
       void tracker.dispose();
     }
@@ -104,19 +104,21 @@ export class Checks {
   /** Makes an edit and checks what it alone introduced. The edit has reached the disk or the buffers when it resolves. */
   async checkEdit<T>(scope: Scope, edit: () => Promise<T>): Promise<{ result: T; check: CheckReport }> {
     await scope.workspace.refresh();
-    const baseline = await this.baseline(scope, 'before this edit');
+    const baseline = await this.baseline(scope, 'the start of this edit');
     const result = await edit();
     return { result, check: await this.checkOnce(scope, baseline) };
   }
 
   /** The check of the folder's latest prompt, if a hook has told of one. */
-  latestTask(scope: Scope): Tracker | undefined {
-    return [...this.folderOf(scope).conversations.values()].at(-1)?.tracker;
+  latestTask(workspace: Workspace): Tracker | undefined {
+    return [...(this.folders.get(workspace)?.conversations.values() ?? [])].at(-1)?.tracker;
   }
 
-  /** Whether hooks have told of this conversation in the folder. */
-  knows(workspace: Workspace, conversation: string): boolean {
-    return this.folders.get(workspace)?.conversations.has(conversation) ?? false;
+  /** The conversation's folder. An agent that changes into one of its subfolders has not moved. */
+  homeOf(conversation: string, current: string): string {
+    const home = this.homes.get(conversation);
+    const hasStayed = home !== undefined && isInside(home, current) && !mainCheckoutOf(current);
+    return this.homes.set(conversation, hasStayed ? home : current);
   }
 
   /** What to tell the model after a hook's event, if anything. */
@@ -124,7 +126,7 @@ export class Checks {
     const folder = this.folderOf(scope);
     folder.lastHookAt = Date.now();
     try {
-      if (scope.config.options.editChecks === 'off') return undefined;
+      if (scope.config.options.editChecks === 'off' || scope.config.exclusion(scope.folder)) return undefined;
       const conversation = await folder.gate.alone(() => this.conversationOf(scope, folder, event));
       return await conversation.hear(scope, event, cwd);
     } finally {
@@ -149,9 +151,7 @@ export class Checks {
     const isPrompt = event.kind === 'prompt' && !conversation?.isOurReason(event.text);
     if (conversation && !isPrompt) return conversation;
 
-    const time = new Date().toTimeString().slice(0, 8);
-    const label = `${isPrompt ? 'the prompt' : 'the first hook'} at ${time}`;
-    const tracker = this.track(scope, await this.baseline(scope, label), id);
+    const tracker = this.track(scope, await this.baseline(scope, isPrompt ? 'the prompt' : 'the first hook'), id);
     const missedEdit = event.kind === 'afterTool' && event.call.files.length > 0;
     if (conversation) await conversation.beginTurn(tracker);
     else conversation = new Conversation(id, tracker, authors, missedEdit);

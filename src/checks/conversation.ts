@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { canonical } from '../platform/paths';
-import { plural, type Report } from '../platform/report';
+import { plural, type Report, type Row } from '../platform/report';
 import { EXPIRED, within } from '../platform/waiting';
 import type { Scope } from '../servers/scope';
 import type { Authors } from './authors';
@@ -13,8 +13,18 @@ import type { Introduced } from './verdict';
 
 /** How long an agent is held up for a verdict after a tool call. */
 const HOOK_WAIT_MS = 300;
+const MAX_CHARACTERS = 4000;
 const HAND_BACK = 'Sextant: your edits left';
 const ADVICE = 'If more steps of the change are to come, this may be expected.';
+
+/** Unasked text is kept short: it takes the model's attention, and some hosts add it to a tool's own result. */
+function briefly(findings: Located[], notes: string[] = []): { rows: Row[]; body: string } {
+  let room = MAX_CHARACTERS;
+  const rows = rowsOf(findings).filter(({ file, text }) => (room -= file.length + text.length) > 0);
+  const left = findings.length - rows.length;
+  const more = left > 0 ? [`${left} more: the lsp tool's checkEdits operation, or "sextant check", lists all.`] : [];
+  return { rows, body: [...more, ...notes].join('\n') };
+}
 
 /** One agent conversation in one folder: its task's check, and what it has been told. */
 export class Conversation {
@@ -99,8 +109,7 @@ export class Conversation {
     return {
       kind: 'found',
       headline: `Sextant: ${edit} was applied, and introduced ${tally(own, 'new ')}${share}. ${ADVICE}`,
-      rows: rowsOf(own),
-      ...(rest.length > 0 && { body: meanwhile }),
+      ...briefly(own, rest.length > 0 ? [meanwhile] : []),
     };
   }
 
@@ -147,7 +156,7 @@ export class Conversation {
     return {
       kind: 'found',
       headline: `${HAND_BACK} ${plural(open.length, 'new error')} open in ${files}. ${advice}`,
-      rows: rowsOf(open),
+      ...briefly(open),
     };
   }
 }

@@ -1,43 +1,113 @@
+import { groupBy } from '../platform/collections';
 import { isInside } from '../platform/paths';
-import { isExpected, plural, Unavailable, type Report, type Row } from '../platform/report';
+import { isExpected, plural, type Report, Unavailable } from '../platform/report';
 import { readNamed, resolvePath } from '../servers/access';
-import type { Scope } from '../servers/scope';
+import type { Group, Scope } from '../servers/scope';
+import { ServerEnded } from '../servers/server';
+import { type Finding, findingsOf, rowsOf, tally } from './finding';
+import { standsAlone } from './impact/languages';
+import type { Parsers } from './parsers';
+import { syntaxFindings } from './syntax';
+
+/** Files that no server answered for, and why. */
+type Missed = [reason: string, files: string[]];
 
 /** The errors and warnings in a file, a folder or the whole workspace. */
-export async function diagnostics(scope: Scope, filePath: string | undefined): Promise<Report> {
+export async function diagnostics(scope: Scope, parsers: Parsers, filePath: string | undefined): Promise<Report> {
   const target = filePath ? resolvePath(scope, filePath) : scope.folder;
   const isFolder = scope.workspace.lists(target);
   if (!isFolder) readNamed(scope, target);
-  const files = isFolder
-    ? scope.workspace.filesWhere((file) => scope.isSource(file)).filter((file) => isInside(target, file))
-    : [target];
-  const { groups, unserved } = scope.group(files);
-  if (groups.length === 0) throw new Unavailable([...unserved.keys()].join(' ') || 'No server claims a file there.');
-  for (const [reason, some] of unserved) scope.gaps.add(`Not checked (${scope.list(some)}): ${reason}`);
-  const rows: Row[] = [];
-  const checks = groups.map(async (group) => {
-    try {
-      if (!group.entry.diagnostics) throw new Unavailable(`"diagnostics" is off for ${group.entry.name}.`);
-      const session = await scope.sessionOf(group, group.files[0]);
-      const { found, caveat } = await session.diagnostics(
-        group.files,
-        Math.min(scope.remaining, group.entry.requestTimeout),
-      );
-      const missed = group.files.filter((file) => !found.has(file));
-      if (caveat ?? missed.length > 0)
-        scope.gaps.add(`${missed.length > 0 ? `Not checked (${scope.list(missed)}): ` : ''}${caveat ?? ''}`);
-      for (const [file, findings] of found) {
-        for (const { range, severity = 1, message } of findings) {
-          if (severity > 2) continue;
-          const text = `${severity === 2 ? 'warning' : 'error'} ${typeof message === 'string' ? message : message.value}`;
-          rows.push({ file, line: range.start.line + 1, character: range.start.character + 1, text });
-        }
-      }
-    } catch (error) {
-      if (!isExpected(error) || !isFolder) throw error;
-      scope.gaps.add(`Not checked (${scope.list(group.files)}): ${error.message}`);
-    }
+  const select = (each: Scope, wanted: (file: string) => boolean): string[] =>
+    isFolder
+      ? each.workspace.filesWhere(wanted).filter((file) => !filePath || isInside(target, file))
+      : [target].filter(() => each === scope);
+
+  const linters: Group[] = [];
+  const { groups, unserved } = await scope.groupEverywhere((each) => {
+    const linted = select(each, (file) => each.config.linters(file).length > 0);
+    linters.push(...linterGroups(each, linted));
+    return select(each, (file) => each.isSource(file));
   });
-  await Promise.all(checks);
-  return { kind: 'found', headline: `${plural(rows.length, 'finding')} in ${scope.display(target)}`, rows };
+  const found = new Map<string, Finding[]>();
+  const add = (file: string, findings: Finding[]): unknown => found.set(file, findings.concat(found.get(file) ?? []));
+  const silenced = groups.filter(({ entry }) => !entry.diagnostics);
+  const asked = groups.filter(({ entry }) => entry.diagnostics);
+  const [missed, unlinted] = await Promise.all([askAll(scope, asked, add), askAll(scope, linters, add)]);
+
+  const unchecked: Missed[] = [
+    ...unlinted,
+    ...silenced.map(({ entry, files }): Missed => [`"diagnostics" is off for ${entry.name}.`, files]),
+  ];
+  const notes: string[] = [];
+  for (const [reason, files] of [...unserved, ...missed]) {
+    const parsed = await checkSyntax(scope, parsers, files, add);
+    // Nearly every project has some JSON and no server for it, and syntax is most of what there is to check.
+    const isAside = isFolder && asked.length > 0 && unserved.has(reason) && files.every(standsAlone);
+    const rest = files.filter((file) => !parsed.has(file));
+    if (parsed.size > 0 && isAside) notes.push(...parsed);
+    else if (parsed.size > 0) scope.gaps.add(`syntax only for ${scope.list([...parsed])}: ${reason}`);
+    if (rest.length > 0) unchecked.push([reason, rest]);
+  }
+  if (found.size === 0 && missed.length + unlinted.length === 0) {
+    throw new Unavailable(unchecked.map(([reason]) => reason).join(' ') || 'No server claims a file there.');
+  }
+  for (const [reason, files] of unchecked) scope.gaps.add(`${scope.list(files)} went unchecked: ${reason}`);
+
+  const located = [...found].flatMap(([file, findings]) => findings.map((finding) => ({ file, finding })));
+  const extent = `checked ${isFolder || found.size === 0 ? plural(found.size, 'file') : scope.display(target)}`;
+  const aside = notes.length > 0 ? `, ${scope.list(notes)} for syntax alone` : '';
+  return { kind: 'found', headline: `${tally(located)} (${extent}${aside})`, rows: rowsOf(located) };
+}
+
+function linterGroups(scope: Scope, files: string[]): Group[] {
+  const jobs = files.flatMap((file) =>
+    scope.config.linters(file).map((entry) => ({ file, ...scope.assign(file, entry) })),
+  );
+  return [...groupBy(jobs, ({ entry, root }) => `${entry.name} ${root}`).values()].flatMap(([first, ...rest]) =>
+    first ? [{ ...first, scope, files: [first.file, ...rest.map(({ file }) => file)] } satisfies Group] : [],
+  );
+}
+
+async function askAll(
+  scope: Scope,
+  groups: Group[],
+  add: (file: string, findings: Finding[]) => unknown,
+): Promise<Missed[]> {
+  const ask = async (group: Group): Promise<Missed> => {
+    const { entry, files } = group;
+    try {
+      const session = await group.scope.sessionOf(group, files[0]);
+      // Many files take longer than one request may.
+      const milliseconds = files.length > 1 ? scope.remaining : Math.min(scope.remaining, entry.requestTimeout);
+      const { found, caveat } = await session.diagnostics(files, milliseconds);
+      for (const [file, each] of found) add(file, findingsOf(each));
+      return [caveat ?? `${entry.name} did not answer.`, files.filter((file) => !found.has(file))];
+    } catch (error) {
+      // The whole read is tried again on the server's successor.
+      if (!isExpected(error) || (error instanceof ServerEnded && !entry.diagnosticsOnly && groups.length === 1))
+        throw error;
+      return [error.message, files];
+    }
+  };
+  return (await Promise.all(groups.map(ask))).filter(([, files]) => files.length > 0);
+}
+
+/** Returns the files that it could parse. */
+async function checkSyntax(
+  scope: Scope,
+  parsers: Parsers,
+  files: string[],
+  add: (file: string, findings: Finding[]) => unknown,
+): Promise<Set<string>> {
+  const parsed = new Set<string>();
+  const deadline = performance.now() + scope.config.options.checkTimeout;
+  for (const file of files) {
+    if (parsed.size > 0 && performance.now() > deadline) break;
+    const text = scope.workspace.text(file);
+    const findings = text === undefined ? undefined : await syntaxFindings(parsers, file, text);
+    if (!findings) continue;
+    add(file, findings);
+    parsed.add(file);
+  }
+  return parsed;
 }

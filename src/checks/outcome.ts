@@ -63,25 +63,26 @@ function blindSpots(scope: Scope, lanes: Lane[], changed: string[]): string[] {
 }
 
 /** All that is open against the baseline. Its gaps are added to the scope's. */
-export function reportOf(scope: Scope, tracker: Tracker): Report & { newErrors: number } {
-  for (const gap of gapsOf(scope, tracker)) scope.gaps.add(gap);
-  const open = openFindings(tracker, scope.config.options.severity);
-  const verdicts = tracker.lanes.flatMap(currentVerdicts);
+export function reportOf(scope: Scope, trackers: Tracker[]): Report & { newErrors: number } {
+  for (const gap of trackers.flatMap((tracker) => gapsOf(scope, tracker))) scope.gaps.add(gap);
+  const open = trackers.flatMap((tracker) => openFindings(tracker, scope.config.options.severity));
+  const lanes = trackers.flatMap((tracker) => tracker.lanes);
+  const verdicts = lanes.flatMap(currentVerdicts);
   const checked = uniqueBy(
     verdicts.filter(([, { depth }]) => depth !== 'none'),
     ([file]) => file,
   ).map(([file]) => file);
-  const { changes } = tracker.edits;
+  const changes = new Map(trackers.flatMap(({ edits }) => [...edits.changes]));
   // A deleted file or a project file is checked through the files that depend on it.
   const isChecked = new Set(checked);
-  const changed = tracker.edits
-    .changedFiles()
+  const changed = trackers
+    .flatMap(({ edits }) => edits.changedFiles())
     .filter((file) => isChecked.has(file) || changes.get(file)?.after === undefined || projectFileOf(file));
   const dependents = checked.filter((file) => !changes.has(file)).length;
 
   // The number is given only when it is the whole truth.
   const isCounted =
-    verdicts.every(([, { fixed }]) => fixed !== undefined) && tracker.lanes.every(({ stale }) => stale.size === 0);
+    verdicts.every(([, { fixed }]) => fixed !== undefined) && lanes.every(({ stale }) => stale.size === 0);
   const fixed = isCounted ? verdicts.reduce((sum, [, verdict]) => sum + (verdict.fixed ?? 0), 0) : 0;
   const others =
     changed.length === 0
@@ -90,7 +91,7 @@ export function reportOf(scope: Scope, tracker: Tracker): Report & { newErrors: 
   const extent = `checked ${plural(changed.length, 'changed file')}${dependents > 0 ? others : ''}`;
   return {
     kind: 'found',
-    headline: `${tally(open, 'new ')}${fixed > 0 ? `, ${fixed} fixed` : ''} (${extent}; baseline: ${tracker.baseline.label})`,
+    headline: `${tally(open, 'new ')}${fixed > 0 ? `, ${fixed} fixed` : ''} (${extent}; baseline: ${trackers[0]?.baseline.label})`,
     rows: rowsOf(open),
     newErrors: open.filter(({ finding }) => finding.severity === 'error').length,
   };

@@ -35,13 +35,13 @@ export interface TrackerContext {
 /** Keeps the answer to "what is new since this baseline?" current, redoing only what each further edit can affect. */
 export class Tracker implements LaneOwner {
   edits: EditsSoFar;
-  countsFixed = false;
   private readonly lanesByKey = new Map<string, Lane>();
   /** The workspace as of the last `advance`. */
   private latest: Snapshot;
   /** For each changed file, the lanes that it was given to. */
   private readonly routes = new Map<string, string>();
   private readonly gate = new Gate();
+  private settling = 0;
   private wantedUntil = 0;
   private progressAt = 0;
 
@@ -63,6 +63,10 @@ export class Tracker implements LaneOwner {
 
   get lanes(): Lane[] {
     return [...this.lanesByKey.values()];
+  }
+
+  get countsFixed(): boolean {
+    return this.settling > 0;
   }
 
   get isWanted(): boolean {
@@ -99,16 +103,24 @@ export class Tracker implements LaneOwner {
     );
   }
 
-  /** Runs for as long as verdicts keep coming or a server is warming up, but no longer than `limit`. */
-  async runPatiently(silence: number, limit: number): Promise<void> {
+  /**
+   * Brings every verdict up to date, with its count of fixed errors. It gives up after `silence` without a verdict,
+   * unless a server is warming up, and in any case after `limit`.
+   */
+  async settle(silence: number, limit: number): Promise<void> {
+    const end = performance.now() + limit;
+    await this.advance();
+    this.settling++;
+    this.doubt();
     const done = this.run();
-    const start = (this.progressAt = performance.now());
-    for (;;) {
+    this.progressAt = performance.now();
+    for (let wait = Math.min(silence, limit); (await within(wait, done)) === EXPIRED && wait > 0;) {
       const now = performance.now();
       const isWarmingUp = this.lanes.some((lane) => lane.isRunning && lane.isWarmingUp);
-      const wait = Math.min(isWarmingUp ? silence : this.progressAt + silence - now, start + limit - now);
-      if (wait <= 0 || (await within(wait, done)) !== EXPIRED) return;
+      wait = Math.min(isWarmingUp ? Math.max(silence, 100) : this.progressAt + silence - now, end - now);
     }
+    this.settling--;
+    for (const lane of this.lanes) await lane.fallBack();
   }
 
   /** Has open findings and failed checks looked at again: their cause, such as a missing package, may be gone. */

@@ -6,6 +6,7 @@ import { connectToEngine } from './connect';
 /** A connection to the engine that is made when needed, and made again if the engine dies. */
 export class EngineLink {
   private current: Promise<MessageConnection> | undefined;
+  private hasConnected = false;
 
   constructor(private readonly hello: Hello) {}
 
@@ -15,8 +16,12 @@ export class EngineLink {
     };
     const connecting: Promise<MessageConnection> =
       this.current ??
-      connectToEngine(this.hello).then(
-        (connection) => (connection.onDispose(forget), connection),
+      connectToEngine({ ...this.hello, resumed: this.hasConnected }).then(
+        (connection) => {
+          this.hasConnected = true;
+          connection.onDispose(forget);
+          return connection;
+        },
         (error: unknown) => {
           forget();
           throw error;

@@ -35,6 +35,7 @@ const hello = z.object({
   environment: z.record(z.string(), z.string().optional()),
   cwd: z.string(),
   root: z.string().optional(),
+  resumed: z.boolean().optional(),
 });
 export const inFolder = z.object({ folder: z.string().optional() });
 
@@ -43,6 +44,8 @@ export class Client {
   readonly connection: MessageConnection;
   /** Fires once its hello has come. */
   readonly greeted = new Emitter<void>();
+  /** Fires when a window has told of its folders or its trust. */
+  readonly windowChanged = new Emitter<void>();
   readonly closed = new Emitter<void>();
   hello: Hello | undefined;
   /** Set if it is a VS Code window. */

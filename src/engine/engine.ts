@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { Emitter } from 'vscode-jsonrpc';
+import { Checks } from '../checks/checks';
 import { isInside } from '../platform/paths';
 import { after } from '../platform/waiting';
 import type { Services } from '../servers/services';
@@ -17,6 +18,7 @@ export class Engine {
   readonly clients = new Set<Client>();
   /** Trust, the added servers or the installed ones changed. */
   readonly configChanged = new Emitter<void>();
+  readonly checks: Checks;
   private readonly serve: ((client: Client) => void)[];
   private timer: NodeJS.Timeout | undefined;
   private endsWhenAlone = false;
@@ -26,6 +28,7 @@ export class Engine {
     features: Feature[],
     private readonly end: () => void,
   ) {
+    this.checks = new Checks(services);
     this.serve = features.map((feature) => feature(this));
     this.waitForClients(this.idleTimeout);
   }

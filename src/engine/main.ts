@@ -8,13 +8,14 @@ import { Services } from '../servers/services';
 import { Engine, type Feature } from './engine';
 import { authoring } from './handlers/authoring';
 import { installs } from './handlers/install';
+import { checks } from './handlers/checks';
 import { queries } from './handlers/queries';
 import { servers } from './handlers/servers';
 import { stopWait } from './handlers/stop-wait';
 import { windows } from './handlers/windows';
 import { listenAlone } from './listen';
 
-const FEATURES: Feature[] = [windows, servers, queries, stopWait, installs];
+const FEATURES: Feature[] = [windows, servers, queries, stopWait, installs, checks];
 
 async function main(): Promise<void> {
   const store = new ConfigStore(homedir());
@@ -24,7 +25,7 @@ async function main(): Promise<void> {
     // Closing removes the socket, so the next client starts a new engine while our servers shut down.
     listener.close();
     for (const client of engine.clients) client.socket.destroy();
-    void services.dispose().finally(() => process.exit(0));
+    void Promise.allSettled([engine.checks.dispose(), services.dispose()]).then(() => process.exit(0));
   };
   const engine = new Engine(services, [...FEATURES, authoring(store)], end);
   const isOurs = await listenAlone(listener, socketPath());

@@ -14,6 +14,8 @@ export interface Hello {
   cwd: string;
   /** `--root`. */
   root?: string;
+  /** It had a connection before, whose baseline for edit checks is lost. */
+  resumed?: boolean;
 }
 /** A connection's first message of ours. */
 export const HelloNotification = new NotificationType<Hello>('sextant/hello');

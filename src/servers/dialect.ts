@@ -50,6 +50,12 @@ export interface Behaviour {
   cover?(session: Session, files: string[]): Promise<string[]>;
   /** Fresh findings. It may return a caveat that makes the answer incomplete. */
   diagnostics?(session: Session, files: string[], report: ReportDiagnostics): Promise<string | void>;
+  /** The fixes for a finding, where the server has a quicker way than code actions. */
+  quickFixes?(
+    session: Session,
+    file: string,
+    diagnostic: Diagnostic,
+  ): Promise<{ title: string; isPreferred?: boolean }[]>;
   outline?(session: Session, file: string): Promise<RawSymbol[]>;
   workspaceSymbols?(session: Session, query: string, exact: boolean): Promise<RawSymbol[]>;
   /** Whether call hierarchy would now miss callers that references find. */

@@ -1,5 +1,6 @@
 // The `lsp` tool: which function answers which operation.
 import { diagnostics } from '../checks/diagnostics';
+import type { Parsers } from '../checks/parsers';
 import { incomingCalls, outgoingCalls, prepareCallHierarchy } from '../navigation/calls';
 import { goToDefinition, goToImplementation, goToTypeDefinition, hover, readSymbol } from '../navigation/definitions';
 import { findReferences } from '../navigation/references';
@@ -13,7 +14,14 @@ import { MAX_ANSWER } from './render';
 import type { QueryInput } from './schemas';
 import { statusReport } from './status';
 
-type Operation = (scope: Scope, input: QueryInput, page: Page) => Promise<Report>;
+/** What edit checks lend to the tool. */
+export interface Checking {
+  parsers: Parsers;
+  /** Against the caller's own baseline. */
+  checkEdits(scope: Scope): Promise<Report>;
+}
+
+type Operation = (scope: Scope, input: QueryInput, page: Page, checking: Checking) => Promise<Report>;
 
 function onTarget(operation: (scope: Scope, target: Target, page: Page, depth: number) => Promise<Report>): Operation {
   return async (scope, input, page) => {
@@ -38,14 +46,15 @@ const OPERATIONS: Partial<Record<QueryInput['operation'], Operation>> = {
   subtypes: onTarget((...args) => typeHierarchy(...args, 'subtypes')),
   documentSymbol: (scope, { filePath }) => documentSymbol(scope, filePath),
   workspaceSymbol: (scope, { query, symbol }, page) => workspaceSymbol(scope, query ?? symbol, page),
-  diagnostics: (scope, { filePath }) => diagnostics(scope, filePath),
+  diagnostics: (scope, { filePath }, _page, { parsers }) => diagnostics(scope, parsers, filePath),
+  checkEdits: (scope, _input, _page, checking) => checking.checkEdits(scope),
   status: (scope) => statusReport(scope),
 };
 
 /** `allRows` fills in every row, not just those of the page that the text shows. */
-export function query(scope: Scope, input: QueryInput, allRows: boolean): Promise<Report> {
+export function query(scope: Scope, input: QueryInput, allRows: boolean, checking: Checking): Promise<Report> {
   const operation = OPERATIONS[input.operation];
   if (!operation) throw new Unavailable(`This version of Sextant has no ${input.operation}.`);
   const page = allRows ? { offset: 0, characters: Infinity } : { offset: input.offset ?? 0, characters: MAX_ANSWER };
-  return operation(scope, input, page);
+  return operation(scope, input, page, checking);
 }

@@ -3,6 +3,7 @@ import { VERSION } from '../../platform/locations';
 import { messageOf } from '../../platform/report';
 import { addAgentCommands } from './agents';
 import { addConfigurationCommands } from './configuration';
+import { addCheckCommand } from './check';
 import { addMcpCommand } from './mcp';
 import { EXIT } from './output';
 import { addQueryCommands } from './queries';
@@ -17,6 +18,7 @@ const program = new Command('sextant')
 
 for (const addCommands of [
   addQueryCommands,
+  addCheckCommand,
   addServerCommands,
   addConfigurationCommands,
   addMcpCommand,

@@ -1,21 +1,25 @@
 import * as z from 'zod';
-import { query } from '../../tools/query';
+import { query, type Checking } from '../../tools/query';
 import { answerRead, parseInput } from '../../tools/run';
 import { queryInput } from '../../tools/schemas';
 import { inFolder } from '../client';
 import type { Feature } from '../engine';
 import { QueryRequest } from '../protocol';
+import { Task } from '../tasks';
 
 const params = inFolder.extend({ input: z.unknown(), rows: z.boolean().optional() });
 
 export const queries: Feature = (engine) => (client) => {
+  const task = new Task(engine.services, engine.checks, client);
+  const checking: Checking = { parsers: engine.checks.parsers, checkEdits: (scope) => task.check(scope) };
+
   client.onAsk(QueryRequest, params, async ({ folder, input: raw, rows = false }, token) => {
     const at = Date.now();
     const input = parseInput(queryInput, raw);
     const { operation, symbol, filePath, offset } = input;
     const request = client.scopeRequest(token, { folder, filePath });
     const answer = await answerRead(engine.services, request, { offset, rows }, async (scope) =>
-      query(scope, input, rows),
+      query(scope, input, rows, checking),
     );
     // Rows are asked for by the palette and by programs, not by agents.
     if (!rows) {

@@ -45,6 +45,7 @@ export const windows: Feature =
     };
     const windowChanged = (): void => {
       for (const folder of client.window?.folders ?? []) pool.reconcile(folder);
+      client.windowChanged.fire();
       client.notify(StatusChangedNotification);
       configChanged.fire();
     };

@@ -57,6 +57,8 @@ const findings = listOf(
     reportsUnnecessary: z.boolean().optional(),
   }),
 );
+const codeFixes = listOf(z.object({ fixName: z.string(), description: z.string() }));
+const SURE_FIXES = /^(spelling|addMissingAwait|fixAwaitInSyncFunction|forgottenThisPropertyAccess|fixClass)/;
 const projectInfo = z.object({ configFileName: z.string(), fileNames: listOf(z.string()) });
 
 /** A request straight to tsserver, which, unlike its wrapper, also answers for files that are not open. */
@@ -131,6 +133,7 @@ export const typescriptLanguageServer: Dialect = {
     capabilities.executeCommandProvider?.commands.includes('_typescript.organizeImports') ?? false,
   launch,
   projectFiles: PROJECT_FILES,
+  importsUnsavedFiles: true,
   // After each change the wrapper checks every open file, whether or not we listen.
   maxOpenDocuments: 8,
   attach(server) {
@@ -190,6 +193,17 @@ export const typescriptLanguageServer: Dialect = {
           }));
           report(file, diagnostics);
         }),
+      // Its code actions first wait for the wrapper's own delayed check of every open file.
+      async quickFixes(session, file, { range: { start, end }, code }) {
+        const where = {
+          startLine: start.line + 1,
+          startOffset: start.character + 1,
+          endLine: end.line + 1,
+          endOffset: end.character + 1,
+        };
+        const fixes = await askTsserver(session, 'getCodeFixes', { file, ...where, errorCodes: [code] }, codeFixes);
+        return fixes.map(({ fixName, description }) => ({ title: description, isPreferred: SURE_FIXES.test(fixName) }));
+      },
       onLog(message) {
         // The wrapper outlives tsserver, and then answers everything with an empty list.
         if (/\[tsserver\] Exited|Killing TS Server/.test(message)) server.fail('lost its tsserver process');
