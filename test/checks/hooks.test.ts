@@ -33,7 +33,7 @@ beforeAll(async () => {
   await sandbox.ask('diagnostics');
 });
 beforeEach(async () => {
-  sandbox.write(files);
+  for (const [file, text] of Object.entries(files)) if (sandbox.read(file) !== text) sandbox.write({ [file]: text });
   agent = await agentIn(sandbox, `session-${++sessions}`);
   await agent.prompt();
 });
