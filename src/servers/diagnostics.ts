@@ -3,12 +3,14 @@ import { EXPIRED, within } from '../platform/waiting';
 import { uriOf } from '../workspace/uris';
 import type { ReportDiagnostics } from './dialect';
 import type { Push } from './inbox';
-import { pulledDiagnostics } from './replies';
+import { anything, pulledDiagnostics } from './replies';
 import type { Session } from './session';
 
 const BATCH = 16;
 /** The last resort: how long a server that names no versions must stay silent before its push is believed. */
 const QUIET_MS = 300;
+/** For a server that never answers a request that it does not know. */
+const ROUND_TRIP_MS = 2000;
 
 /** A few files at a time, so that none is closed to make room while its request is out. */
 export async function inBatches(files: string[], work: (file: string) => Promise<void>): Promise<void> {
@@ -25,25 +27,42 @@ export function pullDiagnostics(session: Session, files: string[], report: Repor
 /** The first push from now on that is not for an older version of the open file. */
 export async function nextPush(session: Session, file: string): Promise<Push> {
   const { inbox, documents } = session.server;
-  const since = inbox.clock;
+  let since = inbox.clock;
   const version = documents.versionOf(file) ?? 0;
   let push: Push | undefined;
   await session.until(() => {
+    // Another call has closed it for a moment, and what comes meanwhile is the clearing.
+    if (!documents.has(file)) since = inbox.clock;
     push = inbox.pushes.get(file);
     return push !== undefined && push.at > since && (push.version ?? version) >= version;
   });
   return push as Push;
 }
 
+/** Resolves once the server has taken in all that was sent before. The protocol has it refuse an unknown `$/` request. */
+export async function roundTrip(session: Session): Promise<void> {
+  const refusal = session.request('$/sextant/roundTrip', {}, anything).catch(() => undefined);
+  await within(ROUND_TRIP_MS, refusal);
+}
+
+/** Closes the file, and opens it once `cleared`: many servers publish "no errors" for a document as it closes. */
+export async function reopen(session: Session, file: string, cleared: () => Promise<void>): Promise<boolean> {
+  const { documents } = session.server;
+  const pinned = documents.isPinned(file);
+  documents.close(file);
+  await cleared();
+  return pinned ? documents.pin(file) : documents.open(file);
+}
+
 /** Opens each file anew, since many servers stay silent when findings do not change. */
 export function pushDiagnostics(session: Session, files: string[], report: ReportDiagnostics): Promise<void> {
   const { server } = session;
   return inBatches(files, async (file) => {
-    if (!server.documents.reopen(file)) return;
+    if (!(await reopen(session, file, () => roundTrip(session)))) return;
     if (!server.workspace.texts.isUnsaved(file))
       server.notify('textDocument/didSave', { textDocument: { uri: uriOf(file) } });
     let push = await nextPush(session, file);
-    // With no version, it may be the clearing of the closed document, or a late word on older text.
+    // With no version, it may be a late word on older text.
     while (push.version === undefined) {
       const later = await within(QUIET_MS, nextPush(session, file));
       if (later === EXPIRED) break;

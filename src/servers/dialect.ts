@@ -74,6 +74,8 @@ export interface Dialect {
   attach?(server: Server): Behaviour;
   /** Names of files whose change the server follows late or never, so that it restarts. */
   projectFiles?: RegExp;
+  /** It must not be sent `didChangeWatchedFiles`. */
+  mistakesFileEvents?: boolean;
   /** It gives the outline of a file that is not open. */
   outlinesClosedFiles?: boolean;
   /** Each reference comes with the name of the symbol that holds it. */

@@ -88,13 +88,6 @@ export class Documents {
     }
   }
 
-  /** Closes and opens the file, which makes some servers check it afresh. */
-  reopen(file: string): boolean {
-    const pinned = this.isPinned(file);
-    this.close(file);
-    return pinned ? this.pin(file) : this.open(file);
-  }
-
   close(file: string): void {
     if (this.documents.delete(file)) this.notify('textDocument/didClose', { textDocument: { uri: uriOf(file) } });
   }

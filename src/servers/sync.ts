@@ -54,7 +54,8 @@ export class Sync {
     const events = [...changes]
       .filter(([file]) => !workspace.texts.isUnsaved(file))
       .map(([file, kind]) => ({ uri: uriOf(file), type: CHANGE_TYPES[kind] }));
-    if (events.length > 0) this.server.notify('workspace/didChangeWatchedFiles', { changes: events });
+    if (events.length > 0 && !this.server.dialect.mistakesFileEvents)
+      this.server.notify('workspace/didChangeWatchedFiles', { changes: events });
     return [...touched];
   }
 

@@ -15,8 +15,15 @@ export interface CatalogCase {
 const tsconfig = JSON.stringify({
   compilerOptions: { strict: true, module: 'esnext', moduleResolution: 'bundler', jsx: 'preserve', skipLibCheck: true },
 });
-const components = { 'package.json': '{}', 'tsconfig.json': tsconfig, 'price.ts': 'export const price = (n: number) => n;\n' };
-const references = (filePath, line, character): CatalogCase['query'] => ['findReferences', { filePath, line, character }];
+const components = {
+  'package.json': '{}',
+  'tsconfig.json': tsconfig,
+  'price.ts': 'export const price = (n: number) => n;\n',
+};
+const references = (filePath, line, character): CatalogCase['query'] => [
+  'findReferences',
+  { filePath, line, character },
+];
 const outline = (filePath): CatalogCase['query'] => ['documentSymbol', { filePath }];
 
 function component(name: string, extension: string, text: string): CatalogCase {
@@ -47,7 +54,11 @@ export const CASES: CatalogCase[] = [
     rows: ['a.sh:2', 'a.sh:3'],
     error: { file: 'a.sh', from: '\nprice\n', to: '\nif price\n', line: 3 },
   },
-  component('vue-language-server', 'vue', `<script setup lang="ts">\n${script}\n</script>\n<template>{{ total }}</template>\n`),
+  component(
+    'vue-language-server',
+    'vue',
+    `<script setup lang="ts">\n${script}\n</script>\n<template>{{ total }}</template>\n`,
+  ),
   component('svelte-language-server', 'svelte', `<script lang="ts">\n${script}\n</script>\n<p>{total}</p>\n`),
   component('astro-language-server', 'astro', `---\n${script}\n---\n{total}\n`),
   {

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { CATALOG } from '../../src/config/catalog';
@@ -11,27 +12,38 @@ test('every npm server has a case', () => {
   expect(CASES.filter(({ conda }) => !conda).map(({ name }) => name)).toEqual(names);
 });
 
-test.each(CASES)('$name answers a query and reports an introduced error', async ({ name, conda, tools, files, query, rows, error }) => {
-  const sandbox = await sandboxForTest({ files, tools, env: await registryEnvironment() });
-  if (conda) {
-    sandbox.env.PATH = [path.join(await condaPackages(name, [conda]), 'bin'), sandbox.env.PATH].join(path.delimiter);
-  } else {
-    expect(await sandbox.ask('hover', { filePath: error.file, line: 1, character: 1 })).toContain(`sextant install ${name}`);
-    expect(await sandbox.cli(['install', name])).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Installed/) });
-  }
-  const linesOf = async (...call: typeof query) => {
-    const { status, text, places } = await sandbox.rows(...call);
-    expect(status, text).toBe('ok');
-    return [...new Set(places.map((place) => place.replace(/:\d+$/, '')))].sort();
-  };
-  expect(await linesOf(...query)).toEqual(rows);
+test.each(CASES)(
+  '$name answers a query and reports an introduced error',
+  async ({ name, conda, tools, files, query, rows, error }) => {
+    const sandbox = await sandboxForTest({ files, tools, env: await registryEnvironment() });
+    if (conda) {
+      const prefix = await condaPackages(name, [conda]);
+      // conda-forge's Dart lacks this file of the SDK, without which its language server does not start.
+      if (name === 'dart') writeFileSync(path.join(prefix, 'version'), conda.split('=')[1]);
+      sandbox.env.PATH = [path.join(prefix, 'bin'), sandbox.env.PATH].join(path.delimiter);
+    } else {
+      expect(await sandbox.ask('hover', { filePath: error.file, line: 1, character: 1 })).toContain(
+        `sextant install ${name}`,
+      );
+      expect(await sandbox.cli(['install', name])).toMatchObject({
+        code: 0,
+        stdout: expect.stringMatching(/^Installed/),
+      });
+    }
+    const linesOf = async (...call: typeof query) => {
+      const { status, text, places } = await sandbox.rows(...call);
+      expect(status, text).toBe('ok');
+      return [...new Set(places.map((place) => place.replace(/:\d+$/, '')))].sort();
+    };
+    expect(await linesOf(...query)).toEqual(rows);
 
-  const findings = () => linesOf('diagnostics', { filePath: error.file });
-  expect(await findings()).toEqual([]);
-  for (let round = 0; round < 3; round++) {
-    sandbox.write({ [error.file]: files[error.file].replace(error.from, error.to) });
-    expect(await findings()).toContain(`${error.file}:${error.line}`);
-    sandbox.write({ [error.file]: files[error.file] });
+    const findings = () => linesOf('diagnostics', { filePath: error.file });
     expect(await findings()).toEqual([]);
-  }
-});
+    for (let round = 0; round < 3; round++) {
+      sandbox.write({ [error.file]: files[error.file].replace(error.from, error.to) });
+      expect(await findings()).toContain(`${error.file}:${error.line}`);
+      sandbox.write({ [error.file]: files[error.file] });
+      expect(await findings()).toEqual([]);
+    }
+  },
+);

@@ -4,11 +4,13 @@ import type { Dialect, LaunchContext } from '../dialect';
 import { bash } from './bash';
 import { clangd } from './clangd';
 import { astro, svelte, vue } from './components';
+import { dart, gleam } from './dart-and-gleam';
 import { json, yaml } from './data-files';
 import { gopls } from './gopls';
 import { intelephense } from './intelephense';
 import { jdtls } from './jdtls';
 import { lua } from './lua';
+import { prisma } from './prisma';
 import { pyright } from './pyright';
 import { rustAnalyzer } from './rust-analyzer';
 import { cssAndHtml, dockerfile } from './single-file';
@@ -36,6 +38,9 @@ const DIALECTS: Dialect[] = [
   dockerfile,
   intelephense,
   jdtls,
+  prisma,
+  dart,
+  gleam,
 ];
 
 export function dialectFor(context: LaunchContext): Dialect {
