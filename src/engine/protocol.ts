@@ -1,5 +1,6 @@
 // What clients and the engine say to each other over the socket. It holds no logic, and imports only types from the engine.
 import { NotificationType, NotificationType0, RequestType, RequestType0 } from 'vscode-jsonrpc';
+import type { Diagnostic } from 'vscode-languageserver-protocol';
 import type { ListedEntry } from '../config/types';
 import type { Environment } from '../platform/environment';
 import type { Row } from '../platform/report';
@@ -113,3 +114,8 @@ export interface AgentState {
 export const AgentStateRequest = new RequestType<InFolder, AgentState, void>('sextant/agentState');
 /** Engine to window: the folder's `AgentState` may have changed. */
 export const AgentStateChangedNotification = new NotificationType<{ folder: string }>('sextant/agentStateChanged');
+
+/** For `sextant.problems`: our servers' errors and warnings in some files of one folder, by the paths that were given. */
+export const ProblemsRequest = new RequestType<InFolder & { files: string[] }, Record<string, Diagnostic[]>, void>(
+  'sextant/problems',
+);

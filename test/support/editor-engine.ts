@@ -6,14 +6,14 @@ import { type FolderStatus, HelloNotification, StatusRequest } from '../../src/e
 import { socketPath } from '../../src/platform/locations';
 
 /** Never starts an engine: it rejects if none is running for this home. */
-export async function engineStatus(home: string, folder: string): Promise<FolderStatus> {
+export async function engineStatus(home: string, folder: string, environment = {}): Promise<FolderStatus> {
   const socket = net.connect(socketPath(home));
   await once(socket, 'connect');
   const connection = createMessageConnection(socket, socket);
   connection.onClose(() => connection.dispose());
   connection.listen();
   try {
-    await connection.sendNotification(HelloNotification, { client: 'cli', environment: {}, cwd: folder, root: folder });
+    await connection.sendNotification(HelloNotification, { client: 'cli', environment, cwd: folder, root: folder });
     return await connection.sendRequest(StatusRequest, {});
   } finally {
     socket.destroy();

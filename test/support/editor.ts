@@ -1,7 +1,9 @@
 // A real VS Code with the packaged extension installed, in a throwaway home.
+import { execFileSync } from 'node:child_process';
 import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { checkout } from './build';
 import { type EditorVersion, openInCodeServer } from './editor-code-server';
 import { openInDesktop } from './editor-desktop';
 import { driverExtension, listenForDriver } from './editor-driver';
@@ -105,7 +107,15 @@ export async function startEditor(options: EditorOptions = {}) {
     reload: () => driver.connectAfter(() => window.page.reload()),
     write: (files: Record<string, unknown>) => writeFiles(folder, files),
     /** The engine's own account, asked past the window. */
-    status: (inFolder = folder) => engineStatus(home, inFolder),
+    status: (inFolder = folder) => engineStatus(home, inFolder, profile.environment),
+    /** Runs the hook as an agent's host does, and gives what it printed. */
+    hook: (payload: object): string =>
+      execFileSync(process.execPath, [path.join(checkout, 'dist', 'hook.js')], {
+        input: JSON.stringify(payload),
+        cwd: folder,
+        env: profile.environment,
+        encoding: 'utf8',
+      }),
     /** Calls one of the language model tools as an agent does, and gives its text. */
     tool: (name: string, input: object): Promise<string> =>
       driver.run(

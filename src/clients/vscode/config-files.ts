@@ -35,7 +35,7 @@ export const configFiles: Feature = ({ statuses, own }) => {
         const folder = await chooseFolder();
         if (folder) await openConfig(folder);
       },
-      'sextant.openEntry': async ({ server: { source } }: ServerNode) => {
+      'sextant.openEntry': async ({ source }: ServerNode) => {
         if (!source) return;
         const start = new vscode.Position(source.line - 1, 0);
         await vscode.window.showTextDocument(uriInWindow(source.file), {

@@ -31,7 +31,7 @@ export const installServer: Feature = ({ engine, statuses }) => {
   }
 
   async function install(argument: ServerArgument): Promise<void> {
-    const name = typeof argument === 'object' ? argument.server.name : (argument ?? (await pickMissing()));
+    const name = typeof argument === 'object' ? argument.name : (argument ?? (await pickMissing()));
     if (!name) return;
     const answer = await cancellable(`Installing ${name}`, (token, report) => {
       const progress = engine.onNotification(InstallProgressNotification, (step) => {

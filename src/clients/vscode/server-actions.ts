@@ -22,7 +22,7 @@ export const serverActions: Feature = ({ engine, statuses }) => {
     if (!server) return;
     const answer = await cancellable(`${doing} ${server.name}`, (token) => send(server, token));
     await statuses.refresh();
-    const showLog = (): unknown => vscode.commands.executeCommand('sextant.showLog', server.name);
+    const showLog = (): unknown => vscode.commands.executeCommand('sextant.showLog', server);
     if (answer) showAnswer(answer, answer.status === 'ok' ? {} : { 'Show Log': showLog });
   };
 

@@ -3,11 +3,10 @@ import { type ServerStatus, StatusRequest } from '../../engine/protocol';
 import type { EngineLink } from './engine-link';
 import { chooseFolder } from './folders';
 import { withoutIcons } from './plain-text';
-import type { ServerNode } from './servers-view';
 import { stateOf } from './statuses';
 
 /** A command's argument: a row of the panel, a server's name, or nothing when run from the palette. */
-export type ServerArgument = ServerNode | string | undefined;
+export type ServerArgument = ChosenServer | string | undefined;
 
 export interface ChosenServer {
   folder: string;
@@ -26,7 +25,7 @@ export async function chooseServer(
   argument: ServerArgument,
   { placeHolder, offers, otherwise }: ServerQuestion,
 ): Promise<ChosenServer | undefined> {
-  if (typeof argument === 'object') return { folder: argument.folder, name: argument.server.name };
+  if (typeof argument === 'object') return { folder: argument.folder, name: argument.name };
   const folder = await chooseFolder();
   if (!folder) return undefined;
   if (argument) return { folder, name: argument };

@@ -39,7 +39,7 @@ export const serverLogs: Feature = ({ engine, statuses, log, own }) => {
   }
 
   async function showLog(argument: ServerArgument): Promise<void> {
-    if (typeof argument === 'object') return show({ folder: argument.folder, name: argument.server.name });
+    if (typeof argument === 'object') return show({ folder: argument.folder, name: argument.name });
     if (argument) {
       const folder = await chooseFolder();
       return folder ? show({ folder, name: argument }) : undefined;

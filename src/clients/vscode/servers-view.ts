@@ -3,13 +3,13 @@ import type * as vscode from 'vscode';
 import type { FolderStatus, ProcessStatus, ServerStatus } from '../../engine/protocol';
 import { displayPath } from '../../platform/paths';
 import type { Feature } from './feature';
+import type { ChosenServer } from './server-choice';
 import { type ServerState, stateOf } from './statuses';
 import { icon, Tree, type TreeNode } from './tree';
 
 /** What a command gets when it is run from a server's row. */
-export interface ServerNode extends TreeNode {
-  folder: string;
-  server: ServerStatus;
+export interface ServerNode extends TreeNode, ChosenServer {
+  source: ServerStatus['source'];
 }
 
 const LAYERS = { workspace: 'Workspace', user: 'User', extension: 'From extensions', builtin: 'Built-in' } as const;
@@ -97,7 +97,8 @@ function serverNode(folder: string, server: ServerStatus, key: string): ServerNo
     // A new key makes VS Code forget that the row was collapsed, so that a cause is in sight when it appears.
     key: `${key} ${needsAttention} ${abilities.started}`,
     folder,
-    server,
+    name: server.name,
+    source: server.source,
     label: server.name,
     description: [state, server.extensions.join(' ')].filter(Boolean).join(' · '),
     tooltip: [`${server.name}: ${state}`, server.description, server.commandLine, server.detail]

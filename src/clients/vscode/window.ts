@@ -10,6 +10,7 @@ import { EngineLink } from './engine-link';
 import type { Contributions, Feature, Services } from './feature';
 import { installServer } from './install-server';
 import { paletteQueries } from './palette-queries';
+import { problems } from './problems';
 import { queryTool } from './query-tool';
 import { serverActions } from './server-actions';
 import { serverLogs } from './server-logs';
@@ -30,6 +31,7 @@ const FEATURES: Feature[] = [
   paletteQueries,
   installServer,
   terminalAgents,
+  problems,
 ];
 
 export interface StartedWindow {
