@@ -81,6 +81,7 @@ async function askAll(
       const milliseconds = files.length > 1 ? scope.remaining : Math.min(scope.remaining, entry.requestTimeout);
       const { found, caveat } = await session.diagnostics(files, milliseconds);
       for (const [file, each] of found) add(file, findingsOf(each));
+      if (caveat && files.every((file) => found.has(file))) scope.gaps.add(caveat);
       return [caveat ?? `${entry.name} did not answer.`, files.filter((file) => !found.has(file))];
     } catch (error) {
       // The whole read is tried again on the server's successor.

@@ -20,7 +20,7 @@ import { quote } from '../config/syntax';
 import type { ConfigRequest, Options } from '../config/types';
 import { spellingIn } from '../config/variables';
 import { type Environment, withoutCredentials } from '../platform/environment';
-import { isInside } from '../platform/paths';
+import { ancestors, isInside } from '../platform/paths';
 import { type Command, spawnTree } from '../platform/processes';
 import { messageOf, Unavailable } from '../platform/report';
 import { after } from '../platform/waiting';
@@ -108,8 +108,9 @@ function installerEnvironment(job: InstallJob): Environment {
   );
   // From the home folder, which is nobody's project, the user's own npm must still be found.
   const trusted = job.trusted || isInside(job.folder, job.home);
+  const ofProject = ancestors(job.folder).map((folder) => path.join(folder, 'node_modules', '.bin'));
   const folders = new CommandFinder({ ...job, trusted }, job.home).searchFolders.filter(
-    (programs) => !programs.endsWith(path.join('node_modules', '.bin')),
+    (each) => !ofProject.includes(each),
   );
   return { ...Object.fromEntries(variables), [spellingIn(job.environment, 'PATH')]: folders.join(path.delimiter) };
 }

@@ -6,6 +6,7 @@ import { canonical } from '../../platform/paths';
 import { uriOf } from '../../workspace/uris';
 import type { Dialect, Launch, LaunchContext } from '../dialect';
 import { anything } from '../replies';
+import type { Session } from '../session';
 
 const status = z.object({ type: z.string(), message: z.string().nullish() });
 
@@ -33,15 +34,27 @@ export const jdtls: Dialect = {
     const { inbox, documents } = server;
     let isReady = false;
     inbox.listen('language/status', status, ({ type }) => (isReady ||= type === 'ServiceReady'));
+    let knownVersions = new Map<string, number | undefined>();
+    // It publishes before it replies.
+    const refresh = (session: Session, file: string): Promise<unknown> => {
+      const command = { command: 'java.project.refreshDiagnostics', arguments: [uriOf(file), 'thisFile', false] };
+      return session.request('workspace/executeCommand', command, anything);
+    };
+    // Other files see a document's new text only after a delay of its own, or after a check of that document.
+    const settle = async (session: Session): Promise<void> => {
+      const versions = new Map(documents.files().map((file) => [file, documents.versionOf(file)]));
+      for (const [file, version] of versions) if (knownVersions.get(file) !== version) await refresh(session, file);
+      knownVersions = versions;
+    };
     return {
       ready: (session) => session.until(() => isReady),
+      settle: (session) => (isReady ? settle(session) : Promise.resolve()),
       async diagnostics(session, files, report) {
-        for (const file of files) {
-          if (!documents.open(file)) continue;
-          // It publishes before it replies.
-          const command = { command: 'java.project.refreshDiagnostics', arguments: [uriOf(file), 'thisFile', false] };
+        await settle(session);
+        for (const file of files.filter((each) => documents.sourceOf(each))) {
+          documents.open(file);
           const since = inbox.clock;
-          await session.request('workspace/executeCommand', command, anything);
+          await refresh(session, file);
           const push = inbox.pushes.get(file);
           if (push && push.at > since) report(file, push.diagnostics);
         }
