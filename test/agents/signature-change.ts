@@ -12,10 +12,10 @@ export const SHELL_CHANGE = `sed -i.bak 's/${CHANGE.from}/${CHANGE.to}/' a.ts &&
 export const BROKEN_CALLER =
   "b.ts\n  2:3 error Argument of type 'number' is not assignable to parameter of type 'string'. (ts 2345)";
 /** The code of the two errors that were there before. */
-export const OLD_ERROR = 'ts 2322';
+const OLD_ERROR = 'ts 2322';
 export const HANDED_BACK = 'Sextant: your edits left 1 new error open in 1 file.';
 
-export const timesIn = (text: string, part: string) => text.split(part).length - 1;
+const timesIn = (text: string, part: string) => text.split(part).length - 1;
 
 /**
  * The model was told of the broken caller once while it worked, and once more when it tried to finish, which it then
@@ -29,6 +29,7 @@ export function expectToldOnceAndHandedBackOnce(requests: ChatRequest[], finishe
   expect(whileWorking).not.toContain(HANDED_BACK);
 
   expect(news.slice(finishedAt + 1)).toEqual([expect.stringContaining(HANDED_BACK)]);
-  expect(timesIn(news.at(-1), BROKEN_CALLER), news.at(-1)).toBe(1);
+  // VS Code writes one reason into its prompt twice, so requests are counted here, not words.
+  expect(news.at(-1)).toContain(BROKEN_CALLER);
   expect(news.join('\n')).not.toContain(OLD_ERROR);
 }
