@@ -6,25 +6,9 @@ import {
   type MessageConnection,
 } from 'vscode-jsonrpc/node';
 import { HelloNotification, type Hello } from '../engine/protocol';
-import { socketPath } from '../platform/locations';
-import { securePrivateFolder, tryConnect } from '../platform/socket';
-import { startEngine } from './start-engine';
+import { findEngineSocket, openEngineSocket } from './engine-socket';
 
-/** The engine's socket, if an engine is running. */
-export function findEngineSocket(): Promise<Socket | undefined> {
-  securePrivateFolder(socketPath());
-  return tryConnect(socketPath());
-}
-
-/** Starts the engine if none is running. */
-export async function openEngineSocket(): Promise<Socket> {
-  // The engine that a start finds may be one that is just ending.
-  for (let attempt = 0; attempt < 3; attempt++) {
-    const socket = (await findEngineSocket()) ?? (await startEngine().then(findEngineSocket));
-    if (socket) return socket;
-  }
-  throw new Error("Sextant's engine started, but does not accept connections.");
-}
+export { findEngineSocket, openEngineSocket };
 
 /** Requests that are out when the engine goes away are rejected. `dispose` closes the socket. */
 export function connectOver(socket: Socket, hello: Hello): MessageConnection {

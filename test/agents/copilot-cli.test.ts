@@ -5,10 +5,17 @@ import { runCopilot } from '../support/copilot-cli';
 import { sandboxForTest, type Sandbox, type SandboxOptions } from '../support/sandbox';
 import { newsIn, type Step } from '../support/scripted-model';
 import { PLUGIN, pointerIn } from './installation';
-import { BROKEN_CALLER, CHANGE, expectToldOnceAndHandedBackOnce, FILES, HANDED_BACK, SHELL_CHANGE } from './signature-change';
+import {
+  BROKEN_CALLER,
+  CHANGE,
+  expectToldOnceAndHandedBackOnce,
+  FILES,
+  FINISH,
+  HANDED_BACK,
+  SHELL_CHANGE,
+} from './signature-change';
 
 const WITH_PLUGIN = ['--plugin-dir', PLUGIN];
-const FINISH = { say: 'Changed the signature.' };
 const edit = (sandbox: Sandbox, { from, to } = CHANGE, file = 'a.ts') => ({
   tool: 'edit',
   input: { path: sandbox.path(file), old_str: from, new_str: to },
@@ -91,7 +98,10 @@ test('the MCP server that setup registers answers the model, until it is removed
 
 test.for([
   ['no pointer file', async () => undefined],
-  ['no runtime', async (sandbox: Sandbox) => sandbox.write({ [pointerIn(sandbox)]: '/gone/code\n/gone/dist\nwindow\n' })],
+  [
+    'no runtime',
+    async (sandbox: Sandbox) => sandbox.write({ [pointerIn(sandbox)]: '/gone/code\n/gone/dist\nwindow\n' }),
+  ],
   [
     'a hung engine',
     async (sandbox: Sandbox) => {

@@ -86,6 +86,12 @@ describe('sextant hook', () => {
     expect(await tryConnect(socketPath(sandbox.home))).toBeUndefined();
   });
 
+  test('starts no engine for a window with no folder', async () => {
+    const sandbox = await sandboxForTest();
+    expect(await runHook(`cd && ${HOOK}`, sandbox.env, '{"hook_event_name":"SessionStart"}')).toEqual(SILENT);
+    expect(await tryConnect(socketPath(sandbox.home))).toBeUndefined();
+  });
+
   test('starts the engine, which outlives it', async () => {
     const sandbox = await sandboxForTest();
     expect(await runHook(HOOK, sandbox.env, payload(sandbox, 'SessionStart'))).toEqual(SILENT);

@@ -9,6 +9,7 @@ export const FILES = {
 };
 export const CHANGE = { from: 'n: number', to: 'n: string' };
 export const SHELL_CHANGE = `sed -i.bak 's/${CHANGE.from}/${CHANGE.to}/' a.ts && rm a.ts.bak`;
+export const FINISH = { say: 'Changed the signature.' };
 export const BROKEN_CALLER =
   "b.ts\n  2:3 error Argument of type 'number' is not assignable to parameter of type 'string'. (ts 2345)";
 /** The code of the two errors that were there before. */

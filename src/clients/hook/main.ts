@@ -1,7 +1,9 @@
 // A hook's JSON in, the engine's reply out. Whatever goes wrong, it exits 0 with nothing printed, and soon:
 // the agent's tool call waits for it, and some hosts deny the call if it fails.
-import { HookRequest, StopWaitRequest } from '../../engine/protocol';
-import { connectToEngine } from '../connect';
+import { homedir } from 'node:os';
+import { canonical } from '../../platform/paths';
+import { openEngineSocket } from '../engine-socket';
+import { Exchange } from './exchange';
 
 const DEADLINE_MS = 2000;
 /** These may have to start the engine, and take the baseline before the agent writes. */
@@ -43,18 +45,20 @@ async function relay(): Promise<void> {
   const payload = await readPayload();
   const { hook_event_name: event, cwd } = payload;
   if (typeof event !== 'string') return;
+  // A window with no folder names none, and runs its hooks in the home folder, which is no workspace to watch.
+  if (cwd === undefined && process.cwd() === canonical(homedir())) return;
   if (PROMPT_EVENTS.includes(event)) allow(PROMPT_DEADLINE_MS);
 
-  const engine = await connectToEngine({
+  const engine = new Exchange(await openEngineSocket(), {
     client: 'hook',
     environment: process.env,
     // Copilot CLI runs a plugin's hooks in the plugin's folder.
     cwd: typeof cwd === 'string' ? cwd : process.cwd(),
   });
   // Only an engine that answers earns the longer wait.
-  if (event === 'Stop') allow(DEADLINE_MS + (await engine.sendRequest(StopWaitRequest)));
+  if (event === 'Stop') allow(DEADLINE_MS + Number((await engine.ask('sextant/stopWait')) ?? 0));
 
-  const reply = await engine.sendRequest(HookRequest, { payload });
+  const reply = await engine.ask('sextant/hook', { payload });
   if (reply) await new Promise((written) => process.stdout.write(`${toAsciiJson(reply)}\n`, written));
 }
 
