@@ -9,7 +9,7 @@ import { argumentsAfter, callText } from './brackets';
 import { outlineIfOffered } from './candidates';
 import { reach } from './coverage';
 import { itemsAt, nodeOf, treeReport, type Node } from './hierarchy';
-import { definitionsOf, inOrder, keyOf, requireSupport, type Place } from './places';
+import { aligned, definitionsOf, inOrder, keyOf, requireSupport, type Place } from './places';
 import { referencesTo, requireSymbol } from './references';
 import { containerNotes, enclosing, kindName, rowOf, sourceText, totals, type Page } from './rows';
 import type { Target } from './target';
@@ -86,7 +86,8 @@ async function reportedCallers(scope: Scope, callee: Node, item: replies.Hierarc
     const caller = nodeOf(scope, session, from);
     const source = readIfAllowed(scope, caller.file);
     const isTopLevel = TOP_LEVEL.includes(from.kind) || from.name === '(module)';
-    return fromRanges.map((range) => {
+    return fromRanges.map((reported) => {
+      const range = aligned(scope, caller.file, reported);
       // Some ranges start at the receiver.
       const offset = source && offsetsOf(source.getText(range), word).at(-1);
       const position =

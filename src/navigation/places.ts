@@ -1,11 +1,12 @@
-import type { Position } from 'vscode-languageserver-protocol';
+import type { Position, Range } from 'vscode-languageserver-protocol';
 import { uniqueBy } from '../platform/collections';
 import { Unavailable } from '../platform/report';
-import { followUri } from '../servers/access';
+import { followUri, readIfAllowed } from '../servers/access';
 import { comparePositions } from '../servers/outline';
 import { locations, type RawLocation } from '../servers/replies';
 import type { Scope } from '../servers/scope';
 import type { Session } from '../servers/session';
+import { isWordCharacter } from '../workspace/words';
 
 /** A position in a file, with the server that can answer for it. */
 export interface Place {
@@ -21,12 +22,21 @@ export function keyOf({ file, position }: Pick<Place, 'file' | 'position'>): str
   return `${file}:${position.line}:${position.character}`;
 }
 
+/** A server that read a file from disk may count its BOM as a character. Then a range starts one past a word's start. */
+export function aligned(scope: Scope, file: string, range: Range): Range {
+  const { start, end } = range;
+  const source = start.line === 0 && start.character > 0 ? readIfAllowed(scope, file) : undefined;
+  if (!source || !isWordCharacter(source.getText()[start.character - 1])) return range;
+  const back = ({ line, character }: Position): Position => ({ line, character: line === 0 ? character - 1 : character });
+  return { start: back(start), end: back(end) };
+}
+
 export function placesFrom(scope: Scope, session: Session, raw: RawLocation[]): Place[] {
   const files = new Map<string, string>();
   return raw.map(({ uri, range, containerName }) => {
     const file = files.get(uri) ?? followUri(scope, session.server, uri);
     files.set(uri, file);
-    return { session, file, position: range.start, container: containerName ?? undefined };
+    return { session, file, position: aligned(scope, file, range).start, container: containerName ?? undefined };
   });
 }
 

@@ -50,7 +50,8 @@ export function nameParts(name: string): string[] {
 
 /** Where `name` stands in a range: servers' ranges often start at a decorator, a comment or a keyword. */
 export function namePosition(source: Source, range: Range, name: string): Position | undefined {
-  const start = source.offsetAt(range.start);
+  // On the first line, a server that counts the BOM is one character ahead.
+  const start = Math.max(0, source.offsetAt(range.start) - Number(range.start.line === 0));
   const text = source.getText().slice(start, Math.min(source.offsetAt(range.end), start + 5000) + name.length);
   const offset = offsetsOf(text, name).find(
     (at) => text[at - 1] !== '@' && !/(^|\n)\s*(\/\/|\/?\*|# )[^\n]*$/.test(text.slice(0, at)),

@@ -46,6 +46,10 @@ export function offsetsOf(text: string, word: string): number[] {
   return offsets;
 }
 
+export function isWordCharacter(character: string | undefined): boolean {
+  return character !== '$' && JOINS_AFTER.test(character ?? '');
+}
+
 export function occurrences(source: Source, word: string): Position[] {
   return offsetsOf(source.getText(), word).map((offset) => source.positionAt(offset));
 }

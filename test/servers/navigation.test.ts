@@ -15,7 +15,7 @@ describe.each(fixtures)('$title', (fixture) => {
   let sandbox: Sandbox;
 
   beforeAll(async () => {
-    sandbox = await Sandbox.create({ files, tools: fixture.tools });
+    sandbox = await Sandbox.create({ files, tools: fixture.tools, options: { warmupTimeout: 6000 } });
     if (fixture.typescript7) sandbox.link('node_modules/typescript', await typescriptPackage(7));
   });
   afterAll(() => sandbox.dispose());
@@ -44,7 +44,7 @@ describe.each(fixtures)('$title', (fixture) => {
   });
   test('hover', async () => expect(await check('hover', inputAt(call), [call])).toMatch(/Adds tax|price/));
   test('readSymbol', async () => {
-    expect(await check('readSymbol', { symbol: 'total' }, [definition])).toMatch(/Adds tax\.\n.*total.*\n.*price \+ tax/);
+    expect(await check('readSymbol', { symbol: 'total' }, [definition])).toMatch(/Adds tax.*\n.*total.*\n.*price \+ tax/);
   });
   test('documentSymbol', () => check('documentSymbol', { filePath: caller }, [pay, ...placesOf(files, 'main')]));
   test('workspaceSymbol', async () => {

@@ -3,9 +3,12 @@ import path from 'node:path';
 import * as z from 'zod';
 import { ancestors } from '../../platform/paths';
 import type { Dialect, Launch, LaunchContext } from '../dialect';
+import { symbols } from '../replies';
 import { installMarks, PROJECT_FILES, Projects, projectTypeScript, type TypeScript } from './typescript-projects';
 
 const ARGS = ['--lsp', '--stdio'];
+/** Its outline lists the names in these as if they were declared there. */
+const IMPORT_OR_REEXPORT = /^(?:import\b[^;'"=(]*['"=]|export\s+(?:type\s+)?(?:\{[^}]*\}|\* as \S+))/gm;
 const projectInfo = z.object({ configFilePath: z.string().nullish() }).nullish();
 
 /** The project's TypeScript 7 or later, when the built-in entry is to run it in place of typescript-language-server. */
@@ -46,7 +49,7 @@ export const typescriptNative: Dialect = {
   },
   projectFiles: PROJECT_FILES,
   symbolLimit: 256,
-  attach() {
+  attach(server) {
     const projects = new Projects(async (session, file) => {
       const info = await session.ask(file, 'custom/projectInfo', {}, projectInfo);
       return { config: info?.configFilePath || undefined, files: [] };
@@ -54,6 +57,15 @@ export const typescriptNative: Dialect = {
     return {
       ready: async (session, file) => void (await projects.cover(session, [file])),
       cover: (session, files) => projects.cover(session, files),
+      async outline(session, file) {
+        const listed = await session.ask(file, 'textDocument/documentSymbol', {}, symbols);
+        const source = server.documents.sourceOf(file);
+        const passedOn = [...(source?.getText().matchAll(IMPORT_OR_REEXPORT) ?? [])];
+        return listed.filter(({ range }) => {
+          const offset = (range && source?.offsetAt(range.start)) ?? -1;
+          return !passedOn.some(({ 0: text, index }) => index <= offset && offset < index + text.length);
+        });
+      },
       missesCallers: () => projects.areSeveral,
     };
   },
