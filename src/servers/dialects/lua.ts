@@ -3,6 +3,7 @@ import { shortHash, stateFolder } from '../../platform/locations';
 import { sourceFrom } from '../../workspace/texts';
 import { inBatches, nextPush } from '../diagnostics';
 import type { Dialect } from '../dialect';
+import { parsed } from '../readiness';
 
 export const lua: Dialect = {
   matches: (commandLine) => /\blua-language-server\b/.test(commandLine),
@@ -13,16 +14,21 @@ export const lua: Dialect = {
     const paths = [`--logpath=${path.join(folder, shortHash(root))}`, `--metapath=${path.join(folder, 'meta')}`];
     return {
       args: [...paths.filter(() => entry.builtin), ...entry.args],
-      settings: { 'Lua.workspace.checkThirdParty': false, 'Lua.window.progressBar': true },
+      settings: { 'Lua.workspace.checkThirdParty': false, 'Lua.workspace.maxPreload': 100_000 },
     };
   },
   projectFiles: /^\.luarc\.jsonc?$/,
   outlinesClosedFiles: true,
   attach(server) {
-    const { documents, inbox } = server;
+    const { documents } = server;
+    let isLoaded = false;
     let probes = 0;
     return {
-      ready: (session) => session.until(() => inbox.hasFinished('Loading workspace')),
+      // A quick load shows no progress, but requests wait for it.
+      async ready(session, file) {
+        if (!isLoaded) await parsed(session, [file]);
+        isLoaded = true;
+      },
       // It is silent when a file's findings stay the same, so each check adds one of its own, past the text's end.
       diagnostics: (session, files, report) =>
         inBatches(files, async (file) => {
