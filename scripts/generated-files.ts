@@ -2,12 +2,15 @@
 import path from 'node:path';
 import { jsonSchema } from '../src/authoring/json-schema';
 import { manifestWithTools } from './manifest-tools';
+import { withServerTable } from './server-table';
 
 const checkout = path.resolve(__dirname, '..');
+const serversPage = path.join(checkout, 'docs', 'servers.md');
 
 export async function generatedFiles(): Promise<Map<string, string>> {
   return new Map([
     [path.join(checkout, 'media', 'lsp.schema.json'), jsonSchema()],
+    [serversPage, await withServerTable(serversPage)],
     [path.join(checkout, 'package.json'), manifestWithTools()],
   ]);
 }

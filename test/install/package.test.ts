@@ -23,7 +23,10 @@ afterAll(() => source.dispose());
 async function packed() {
   symlinkSync(path.join(checkout, 'node_modules'), source.path('node_modules'));
   await run('npm', ['pack', '--pack-destination', source.top], { cwd: source.folder });
-  return path.join(source.top, readdirSync(source.top).find((file) => file.endsWith('.tgz')));
+  return path.join(
+    source.top,
+    readdirSync(source.top).find((file) => file.endsWith('.tgz')),
+  );
 }
 
 test.each([
@@ -48,5 +51,10 @@ test.each([
   expect(sextant('install', 'dockerfile')).toMatch(/^Installed dockerfile-ls/);
   expect(sextant('diagnostics', '--file', 'Dockerfile')).toMatch(/2:1 error Unknown instruction: COPPY/);
   expect(readdirSync(path.join(prefix, 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual(['sextant']);
-  expect(readdirSync(path.join(prefix, 'node_modules/sextant')).filter((name) => name !== 'README.md')).toEqual(['LICENSE', 'dist', 'media', 'package.json']);
+  expect(readdirSync(path.join(prefix, 'node_modules/sextant')).filter((name) => name !== 'README.md')).toEqual([
+    'LICENSE',
+    'dist',
+    'media',
+    'package.json',
+  ]);
 });

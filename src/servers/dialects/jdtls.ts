@@ -47,7 +47,11 @@ export const jdtls: Dialect = {
       knownVersions = versions;
     };
     return {
-      ready: (session) => session.until(() => isReady),
+      async ready(session, file) {
+        await session.until(() => isReady);
+        // The first check loads the compiler, which takes longer than a warm server is given.
+        if (knownVersions.size === 0 && documents.open(file)) await settle(session);
+      },
       settle: (session) => (isReady ? settle(session) : Promise.resolve()),
       async diagnostics(session, files, report) {
         await settle(session);
