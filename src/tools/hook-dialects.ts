@@ -15,6 +15,7 @@ const payloadSchema = z.object({
     'Stop',
   ]),
   session_id: text,
+  parent_agent_id: text,
   cwd: text,
   timestamp: z.unknown().optional(),
   prompt: text,
@@ -59,7 +60,9 @@ function dialectOf({ timestamp, hook_event_name, tool_use_id, stop_reason }: Pay
 }
 
 function eventOf(payload: Payload): HookEvent {
-  const conversation = payload.session_id ?? '';
+  // Copilot CLI gives a subagent a session, a prompt and an end of its own, but its edits are part of the parent's task.
+  const conversation = payload.parent_agent_id ?? payload.session_id ?? '';
+  if (payload.parent_agent_id && !payload.hook_event_name.includes('ToolUse')) return { conversation, kind: 'start' };
   switch (payload.hook_event_name) {
     case 'SessionStart':
       return { conversation, kind: 'start' };

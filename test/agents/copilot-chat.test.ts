@@ -85,6 +85,13 @@ test('a file that the model creates just before it finishes is checked, though V
   expect(news[2]).toContain('c.ts\n  2:1 error Expected 1 arguments, but got 0. (ts 2554)');
 });
 
+test("a subagent's prompt, which looks like the user's, does not excuse an edit made before it", async () => {
+  const subagent = { tool: 'runSubagent', input: { prompt: 'Look around.', description: 'Look around' } };
+  const news = (await chat.turn([edit(), subagent, { say: 'Looked.' }, FINISH])).map(newsIn);
+  expect(news[3]).toContain('Looked.');
+  expect(news.slice(4)).toEqual([expect.stringContaining(HANDED_BACK)]);
+});
+
 describe('after "Set Up Copilot CLI" in the palette', () => {
   beforeAll(async () => {
     await chat.editor.run((vscode) => vscode.commands.executeCommand('sextant.setUpCopilot'));

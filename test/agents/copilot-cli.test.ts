@@ -71,6 +71,23 @@ test('a model that edits and finishes at once, with no engine running, is still 
   expect(news[2]).toContain(BROKEN_CALLER);
 });
 
+test('what a subagent broke through the shell is handed back to the agent that sent it', async () => {
+  const sandbox = await project();
+  await sandbox.cli(['setup', 'copilot']);
+  const input = {
+    name: 'change',
+    agent_type: 'general-purpose',
+    description: 'Change',
+    prompt: 'Change f.',
+    mode: 'sync',
+  };
+  const news = (await turn(sandbox, [{ tool: 'task', input }, shell(), { say: 'Changed f.' }, FINISH])).map(newsIn);
+  expect(news[3]).toContain('Changed f.');
+  expect(news.slice(4)).toEqual([
+    expect.stringContaining(`${HANDED_BACK} Fix it, or tell the user why not.\n${BROKEN_CALLER}`),
+  ]);
+});
+
 test('a model that mends the caller finishes unhindered, and a clean edit adds no text', async () => {
   const sandbox = await project();
   await sandbox.cli(['setup', 'copilot']);

@@ -1,5 +1,6 @@
 // Real Copilot agent mode in a real VS Code, offline: the scripted model is its Custom Endpoint, which needs no account.
-import { startEditor, type EditorOptions } from './editor';
+import { vi } from 'vitest';
+import { startEditor, type Editor, type EditorOptions } from './editor';
 import { startScriptedModel, type ChatRequest, type Step } from './scripted-model';
 
 const selector = { vendor: 'customendpoint', id: 'scripted' };
@@ -20,16 +21,14 @@ export async function startCopilotChat(options: EditorOptions = {}) {
   const endpoint = { name: 'Local', vendor: selector.vendor, apiType: 'chat-completions', models: [scripted] };
   const editor = await startEditor({ ...options, profileFiles: { 'chatLanguageModels.json': [endpoint] } });
 
-  await editor.run(async (vscode, selector) => {
-    // Opening the list of models is what enables Copilot Chat in a fresh profile.
-    await vscode.commands.executeCommand('workbench.action.chat.manage');
-    await new Promise<void>((resolve) => {
-      const look = async () => (await vscode.lm.selectChatModels(selector)).length > 0 && resolve();
-      vscode.lm.onDidChangeChatModels(look);
-      look();
-    });
-    await vscode.commands.executeCommand('workbench.action.closeAllEditors');
-  }, selector);
+  async function close() {
+    await editor.close();
+    await model.close();
+  }
+  await enableChat(editor).catch(async (error) => {
+    await close();
+    throw error;
+  });
 
   return {
     editor,
@@ -56,9 +55,19 @@ export async function startCopilotChat(options: EditorOptions = {}) {
       }
       return requests;
     },
-    async close() {
-      await editor.close();
-      await model.close();
-    },
+    close,
   };
+}
+
+async function enableChat(editor: Editor) {
+  const patience = { timeout: 120_000, interval: 200 };
+  // Opening the list of models is what enables Copilot Chat in a fresh profile. The workbench adds that command late.
+  await vi.waitFor(
+    () => editor.run(async (vscode) => void (await vscode.commands.executeCommand('workbench.action.chat.manage'))),
+    patience,
+  );
+  const countModels = () =>
+    editor.run(async (vscode, selector) => (await vscode.lm.selectChatModels(selector)).length, selector);
+  await vi.waitUntil(countModels, patience);
+  await editor.run((vscode) => vscode.commands.executeCommand('workbench.action.closeAllEditors'));
 }
