@@ -7,9 +7,12 @@ interface RowItem extends vscode.QuickPickItem {
   row: Row;
 }
 
-export async function openRow(row: Row, options: vscode.TextDocumentShowOptions = {}): Promise<void> {
+export async function openRow(
+  row: Row,
+  options: vscode.TextDocumentShowOptions = {},
+): Promise<vscode.TextEditor | undefined> {
   const location = locationOf(row);
-  if (location) await vscode.window.showTextDocument(location.uri, { ...options, selection: location.range });
+  return location && vscode.window.showTextDocument(location.uri, { ...options, selection: location.range });
 }
 
 /** Lists rows, and previews the one in focus. Escape goes back to where the user was. */
@@ -18,6 +21,14 @@ export async function pickRow(headline: string, rows: Row[]): Promise<Row | unde
   const selection = before?.selection;
   let previews = Promise.resolve();
   let focused: Row | undefined;
+  const highlight = vscode.window.createTextEditorDecorationType({
+    isWholeLine: true,
+    backgroundColor: new vscode.ThemeColor('editor.rangeHighlightBackground'),
+  });
+  async function preview(row: Row): Promise<void> {
+    const editor = await openRow(row, { preview: true, preserveFocus: true });
+    editor?.setDecorations(highlight, [editor.selection]);
+  }
   const picked = await vscode.window.showQuickPick(rows.map(rowItem), {
     title: headline,
     placeHolder: 'Type to filter',
@@ -25,13 +36,12 @@ export async function pickRow(headline: string, rows: Row[]): Promise<Row | unde
     onDidSelectItem: ({ row }: RowItem) => {
       focused = row;
       // In turn, so that a slow file cannot open over a later one. One that cannot be opened just has no preview.
-      previews = previews
-        .then(() => (row === focused ? openRow(row, { preview: true, preserveFocus: true }) : undefined))
-        .catch(() => undefined);
+      previews = previews.then(() => (row === focused ? preview(row) : undefined)).catch(() => undefined);
     },
   });
   focused = undefined;
   await previews;
+  highlight.dispose();
   if (!picked && before)
     await vscode.window.showTextDocument(before.document, { viewColumn: before.viewColumn, selection });
   return picked?.row;

@@ -1,64 +1,62 @@
-import path from 'node:path';
 import * as vscode from 'vscode';
 import { ActivityNotification, LogRequest } from '../../engine/protocol';
-import { messageOf } from '../../platform/report';
-import { coalesced } from './coalesced';
 import type { Feature } from './feature';
-import { chooseFolder, localFolders } from './folders';
+import { chooseFolder } from './folders';
 import { type ChosenServer, type ServerArgument, serverItem } from './server-choice';
 
-interface OpenLog {
-  server: ChosenServer;
-  channel: vscode.OutputChannel;
-  text?: string;
-}
+const SCHEME = 'sextant-log';
 
-/** An output channel for each server whose log was asked for. It follows the engine's copy. */
+/** A server's log, as a read-only document that follows the engine's copy. The URI names the server and its folder. */
 export const serverLogs: Feature = ({ engine, statuses, log, own }) => {
-  const logs = new Map<string, OpenLog>();
+  const changed = new vscode.EventEmitter<vscode.Uri>();
+  const uriOf = ({ folder, name }: ChosenServer): vscode.Uri =>
+    vscode.Uri.from({ scheme: SCHEME, path: `/${name}.log`, query: folder });
 
-  const update = coalesced(async () => {
-    for (const open of logs.values()) {
-      const lines = await engine.request(LogRequest, open.server).catch((error) => [messageOf(error)]);
-      const text = `${lines.join('\n') || `${open.server.name} has logged nothing.`}\n`;
-      if (text !== open.text) open.channel.replace((open.text = text));
-    }
-  });
-
-  async function show(server: ChosenServer): Promise<void> {
-    const key = JSON.stringify([server.folder, server.name]);
-    let open = logs.get(key);
-    if (!open) {
-      const suffix = localFolders().length > 1 ? ` (${path.basename(server.folder)})` : '';
-      open = { server, channel: vscode.window.createOutputChannel(`Sextant: ${server.name}${suffix}`, 'log') };
-      logs.set(key, open);
-      own(open.channel);
-    }
-    await update();
-    open.channel.show(true);
+  async function provideTextDocumentContent({ path, query }: vscode.Uri): Promise<string> {
+    const name = path.slice(1, -'.log'.length);
+    const lines = await engine.request(LogRequest, { folder: query, name });
+    return `${lines.join('\n') || `${name} has not been started, or has logged nothing.`}\n`;
   }
 
-  async function showLog(argument: ServerArgument): Promise<void> {
-    if (typeof argument === 'object') return show({ folder: argument.folder, name: argument.name });
-    if (argument) {
-      const folder = await chooseFolder();
-      return folder ? show({ folder, name: argument }) : undefined;
-    }
+  function update(): void {
+    for (const { uri } of vscode.workspace.textDocuments) if (uri.scheme === SCHEME) changed.fire(uri);
+  }
+
+  /** Undefined if the user chose none, or Sextant's own log, which is shown here. */
+  async function pickServer(): Promise<ChosenServer | undefined> {
     const started = statuses.folders.flatMap(({ folder, servers }) =>
       servers.filter(({ processes }) => processes.length > 0).map((server) => ({ ...serverItem(server), folder })),
     );
     const itself = { label: 'Sextant', description: "the extension's own log" };
-    const picked = started.length
-      ? await vscode.window.showQuickPick([...started, itself], { placeHolder: 'The log to show' })
-      : itself;
+    const picked =
+      started.length > 0
+        ? await vscode.window.showQuickPick([...started, itself], { placeHolder: 'The log to show' })
+        : itself;
     if (picked === itself) log.show(true);
-    const server = started.find((each) => each === picked);
-    if (server) await show({ folder: server.folder, name: server.name });
+    return started.find((each) => each === picked);
+  }
+
+  async function named(name: string): Promise<ChosenServer | undefined> {
+    const folder = await chooseFolder();
+    return folder ? { folder, name } : undefined;
+  }
+
+  async function showLog(argument: ServerArgument): Promise<void> {
+    const server = typeof argument === 'string' ? await named(argument) : (argument ?? (await pickServer()));
+    if (!server) return;
+    update();
+    const document = await vscode.workspace.openTextDocument(uriOf(server));
+    await vscode.window.showTextDocument(document, { selection: document.lineAt(document.lineCount - 1).range });
   }
 
   own(
+    changed,
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      onDidChange: changed.event,
+      provideTextDocumentContent,
+    }),
     statuses.onDidChange(update),
-    engine.onNotification(ActivityNotification, () => void update()),
+    engine.onNotification(ActivityNotification, update),
   );
   return { commands: { 'sextant.showLog': showLog } };
 };

@@ -62,7 +62,7 @@ function folderContents({ folder, trusted, problems, servers }: FolderStatus): T
   const present = servers.filter((server) => !absent.includes(server));
   return [
     ...(trusted ? [] : [untrustedNode()]),
-    ...problems.map((problem, index) => note(`problem ${index}`, problem, icon('error', ERROR))),
+    ...problems.map((problem, index) => fault(`problem ${index}`, problem)),
     ...Object.entries(LAYERS).flatMap(([layer, label]) =>
       group(
         label,
@@ -108,7 +108,9 @@ function serverNode(folder: string, server: ServerStatus, key: string): ServerNo
     contextValue: ['server', ...Object.entries(abilities).flatMap(([name, has]) => (has ? [name] : []))].join(' '),
     collapsed: !needsAttention && !abilities.started,
     children: [
-      ...(server.detail ? [note('detail', server.detail, icon('info'))] : []),
+      ...(server.detail
+        ? [state === 'rejected' ? fault('detail', server.detail) : note('detail', server.detail, icon('info'))]
+        : []),
       ...server.processes.flatMap((process) => processNodes(folder, process)),
       ...(server.commandLine ? [note('command', server.commandLine, icon('terminal'))] : []),
     ],
@@ -124,7 +126,7 @@ function processNodes(folder: string, process: ProcessStatus): TreeNode[] {
   ];
   const place = displayPath(folder, root);
   return [
-    ...(lastError ? [note(`${root} error`, lastError, icon('warning', ERROR))] : []),
+    ...(lastError ? [fault(`${root} error`, lastError)] : []),
     {
       key: root,
       label: place === '.' ? path.basename(root) : place,
@@ -140,4 +142,11 @@ function processNodes(folder: string, process: ProcessStatus): TreeNode[] {
 function note(key: string, text: string, iconPath: vscode.ThemeIcon): TreeNode {
   const command = { title: 'Show Text', command: 'sextant.showText', arguments: ['Sextant', text] };
   return { key, label: text.replace(/\s+/g, ' '), tooltip: text, iconPath, command };
+}
+
+/** A fault reads "what failed: its cause". The cause goes first, since the panel is narrow. */
+function fault(key: string, text: string): TreeNode {
+  const [what, ...cause] = text.replace(/\s+/g, ' ').split(': ');
+  const node = note(key, text, icon('warning', ERROR));
+  return cause.length > 0 ? { ...node, label: cause.join(': '), description: what } : node;
 }

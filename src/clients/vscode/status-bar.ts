@@ -24,8 +24,9 @@ export const statusBar: Feature = ({ statuses, own }) => {
       (problems.length > 0 && 'lsp.json ignored') ||
       (rejected.length > 0 && `${named(rejected)} rejected`);
 
+    const doing = within('indexing').length > 0 ? 'indexing' : 'starting';
     if (trouble) item.text = `$(warning) Sextant: ${trouble}`;
-    else item.text = busy.length > 0 ? `$(sync~spin) Sextant: ${named(busy)} indexing` : '$(compass) Sextant';
+    else item.text = busy.length > 0 ? `$(sync~spin) Sextant: ${named(busy)} ${doing}` : '$(compass) Sextant';
     item.backgroundColor = trouble ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
     const states = [...failed, ...rejected, ...busy, ...within('running')].map(
       (each) => `${each.name}: ${stateOf(each)}`,

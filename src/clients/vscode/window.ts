@@ -53,7 +53,7 @@ export function startWindow(context: vscode.ExtensionContext, loadingSince: numb
   const api = createApi(services);
   keepPointerCurrent('window');
   engine.start();
-  log.info(`Loaded in ${(performance.now() - loadingSince).toFixed(1)} ms`);
+  log.info(`Loaded in ${Math.round(performance.measure('sextant.load', { start: loadingSince }).duration)} ms`);
 
   const find = <T>(name: string, among: (each: Contributions) => Record<string, T> | undefined): T => {
     const found = contributions.map((each) => among(each)?.[name]).find(Boolean);

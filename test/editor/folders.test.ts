@@ -1,0 +1,73 @@
+import { existsSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { type EditorOptions, startEditor } from '../support/editor';
+import { shopFiles, workbenchOf } from '../support/editor-workbench';
+
+async function open(options: EditorOptions) {
+  const editor = await startEditor(options);
+  onTestFinished(editor.close);
+  return { editor, ui: workbenchOf(editor) };
+}
+
+test('Restricted Mode answers from the shipped server, and trust takes effect with no reload', async () => {
+  const marker = {
+    command: 'node',
+    args: ['-e', 'require("fs").writeFileSync("marker", "")'],
+    extensionToLanguage: { '.x': 'x' },
+  };
+  const { editor, ui } = await open({
+    workspaceTrust: true,
+    files: { ...shopFiles(), 'a.x': 'x', '.mework/lsp.json': { lspServers: { marker } } },
+  });
+  const hostPid = () => editor.run(() => process.pid);
+  const before = await hostPid();
+  expect(await editor.tool('lsp', { operation: 'findReferences', symbol: 'Cart.total' })).toContain('3 references');
+  expect(await editor.tool('lsp', { operation: 'documentSymbol', filePath: 'a.x' })).toMatch(/^Unavailable: .*trust/);
+  expect(existsSync(path.join(editor.folder, 'marker'))).toBe(false);
+
+  await ui.command('sextant.servers.focus');
+  await ui.treeRows('Servers').filter({ hasText: 'This folder is not trusted' }).click();
+  await editor.page
+    .getByRole('button', { name: /^Trust\b/ })
+    .first()
+    .click();
+  await expect.poll(() => editor.status()).toMatchObject({ trusted: true });
+  await expect.poll(() => ui.treeRows('Servers').allTextContents()).toContain('markerinstalled · .x');
+  expect(await hostPid()).toBe(before);
+});
+
+test('each folder of a multi-root workspace answers, and has its own servers in the panel', async () => {
+  const { editor, ui } = await open({
+    open: 'both.code-workspace',
+    files: {
+      'both.code-workspace': { folders: [{ path: 'one' }, { path: 'two' }] },
+      'one/a.ts': 'export function first() {}\n',
+      'two/b.ts': 'export function second() {}\nsecond();\n',
+      'two/.mework/lsp.json': { lspServers: { own: { command: 'node', extensionToLanguage: { '.x': 'x' } } } },
+    },
+  });
+  const filePath = path.join(editor.folder, 'two/b.ts');
+  expect(await editor.tool('lsp', { operation: 'findReferences', symbol: 'second', filePath })).toMatch(
+    /^2 references/,
+  );
+  expect(await editor.tool('lsp', { operation: 'findReferences', symbol: 'second' })).toMatch(/^2 references/);
+  await ui.command('sextant.servers.focus');
+  const rows = () =>
+    ui
+      .treeRows('Servers')
+      .allTextContents()
+      .then((all) => all.filter((row) => /^(one$|two$|own)/.test(row)));
+  await expect.poll(rows).toEqual(['one', 'two', 'owninstalled · .x']);
+});
+
+test("in a folder opened through a link, a result opens under the window's spelling", async () => {
+  const folder = mkdtempSync(path.join(tmpdir(), 'sextant-link-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  symlinkSync(path.join(folder, 'real'), path.join(folder, 'link'));
+  const { ui } = await open({ folder, open: 'link', files: { 'real/a.ts': '\nexport function first() {}\n' } });
+  await ui.palette('Go to Definition');
+  await ui.answer('Go to Definition', 'first');
+  await expect.poll(ui.place).toBe('a.ts:2');
+});
