@@ -15,6 +15,8 @@ import {
 } from './syntax';
 import type { Layer, Options } from './types';
 
+const MAX_ENTRIES = 200;
+
 export interface Origin {
   /** Absolute. An entry that another extension added has none. */
   path?: string;
@@ -77,6 +79,15 @@ export function parseFile(origin: Origin, text: string): LspFile {
   if (servers && servers.value.type !== 'object') {
     const cause = '"lspServers" must be an object that maps names to entries';
     return ignoredFile(origin, text, problemAt(servers.value, 'error', 'badValue', cause), root);
+  }
+
+  if (servers && effectiveProperties(servers.value).length > MAX_ENTRIES) {
+    return ignoredFile(
+      origin,
+      text,
+      problemAt(servers.key, 'error', 'tooMany', `it has more than ${MAX_ENTRIES} entries`),
+      root,
+    );
   }
 
   const problems = [...duplicatesIn(root), ...duplicatesIn(servers?.value)];

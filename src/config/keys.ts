@@ -21,7 +21,9 @@ export function probablyMeant(name: string, known: readonly string[]): string | 
   const other = OTHER_SPELLINGS.get(plain(name));
   if (other && known.includes(other)) return other;
   const within = (maxEditLength: number): string | undefined =>
-    known.find((key) => diffChars(plain(name), plain(key), { maxEditLength }));
+    known.find(
+      (key) => Math.abs(key.length - name.length) <= 4 && diffChars(plain(name), plain(key), { maxEditLength }),
+    );
   return known.find((key) => plain(key) === plain(name)) ?? within(1) ?? (name.length > 3 ? within(2) : undefined);
 }
 

@@ -14,6 +14,7 @@ export type ProblemKind =
   | 'unreadable'
   | 'syntax'
   | 'noServers'
+  | 'tooMany'
   | 'duplicateKey'
   | 'unknownKey'
   | 'ignoredKey'

@@ -100,6 +100,7 @@ test.each([
   [Buffer.from('\uFEFF{}', 'utf16le'), 'save it as UTF-8'],
   ['['.repeat(100_000), 'nested more than 64'],
   ['[}'.repeat(100_000), 'nested more than 64'],
+  [{ lspServers: { ...Array(201).fill({}) } }, 'more than 200 entries'],
   [`${' '.repeat(300_000)}{}`, 'larger than 256 KB'],
 ])('an ignored file is named with its cause (%#)', (text, cause) => {
   const m = machine();
