@@ -19,8 +19,9 @@ import { Workspaces } from '../workspace/workspaces';
 import type { EditsSoFar } from './edits-so-far';
 
 const MAX_COPIED_FILES = 20_000;
-/** What a server writes must never be shared: the real one would take the copy's results for its own. */
-const NEVER_LINKED = /^(\.git|\.cache)$/;
+const NEVER_COPIED = /^\.(git|cache)$/;
+/** Where servers build. Shared, it would hand the copy's results to the real server, and to the user. */
+const BUILD_FOLDER = /^(target|bin|obj|_build|\.build|\.gradle|\.?zig-cache|\.elixir_ls)$/;
 
 /** The workspace as it was at the baseline, in a temporary folder, with a server of its own. */
 export class BaselineCopy {
@@ -111,7 +112,7 @@ export class BaselineCopy {
     await mkdir(this.pathOf(folder), { recursive: true });
     for (const entry of await readdir(folder, { withFileTypes: true })) {
       const file = path.join(folder, entry.name);
-      if (edits.changes.has(file) || NEVER_LINKED.test(entry.name)) continue;
+      if (edits.changes.has(file) || NEVER_COPIED.test(entry.name)) continue;
       if (this.isEntered(file, entry)) await this.fill(file, edits);
       else if (workspace.texts.isUnsaved(file)) await this.write(file, workspace.text(file) ?? '');
       else if (entry.isFile() && (statOf(file)?.size ?? 0) <= MAX_SOURCE_BYTES) await copyFile(file, this.pathOf(file));
@@ -128,8 +129,8 @@ export class BaselineCopy {
   /** A link to one of the workspace's own packages leads to that package in the copy. */
   private async link(file: string): Promise<void> {
     const target = canonical(file);
-    const isBuildCache = existsSync(path.join(file, 'CACHEDIR.TAG')) && !existsSync(path.join(file, 'pyvenv.cfg'));
-    if (isBuildCache || !statOf(target)) return;
+    const isGradleOutput = path.basename(file) === 'build' && existsSync(path.join(file, 'classes'));
+    if (BUILD_FOLDER.test(path.basename(file)) || isGradleOutput || !statOf(target)) return;
     const isOurs = this.workspace.lists(target) || this.workspace.files().has(target);
     await symlink(isOurs ? this.pathOf(target) : target, this.pathOf(file), 'junction');
   }

@@ -1,11 +1,12 @@
+import path from 'node:path';
 import { messageOf } from '../platform/report';
 import type { Scope } from '../servers/scope';
 import type { Findings, Session } from '../servers/session';
 import { BaselineCopy } from './baseline-copy';
+import type { Change } from './changes';
 import type { EditsSoFar } from './edits-so-far';
 import { type Finding, findingsOf } from './finding';
 import type { Impact } from './impact/impact';
-import { familyOf, reconfigured } from './impact/languages';
 import { moduleName } from './impact/modules';
 
 export interface OldFindingsRequest {
@@ -55,7 +56,7 @@ export class OldFindings {
     const shown = files.filter((file) => !hidden.has(file));
     if (shown.length > 0) {
       const texts = [...edits.changes.values()]
-        .filter(({ file }) => entry.languageOf(file) !== undefined || dialect.reads?.test(file))
+        .filter(({ file }) => entry.languageOf(file) !== undefined)
         .map(({ file, before }) => [file, before] as const);
       take(await session.withTexts(new Map(texts), (leased) => leased.diagnostics(shown, entry.requestTimeout)));
     }
@@ -74,13 +75,15 @@ export class OldFindings {
   }
 
   /** The files whose old findings depend on something that a running server cannot be shown. */
-  private async beyondLease({ scope, session, edits, files }: OldFindingsRequest): Promise<Set<string>> {
-    const { entry, dialect } = session.server;
+  private async beyondLease({ scope, session, edits }: OldFindingsRequest): Promise<Set<string>> {
+    const { entry, dialect, behaviour } = session.server;
     const changes = [...edits.changes.values()];
-    const families = new Set(changes.map(reconfigured).filter(Boolean));
+    const isItsOwn = ({ file }: Change): boolean => entry.languageOf(file) !== undefined;
     const deleted = changes
-      .filter(({ after }) => after === undefined && !dialect.importsUnsavedFiles)
-      .filter(({ file }) => entry.languageOf(file) !== undefined);
+      .filter((change) => change.after === undefined && isItsOwn(change))
+      .filter(({ file }) => !dialect.importsUnsavedFiles || !scope.workspace.lists(path.dirname(file)));
+    // Such as a JSON file that a script imports.
+    const foreign = changes.filter((change) => !isItsOwn(change) || behaviour.importsFromDisk);
     const names = deleted.map(({ file }) => moduleName(file));
     // An importer that has been mended no longer names the deleted file, but its old text does.
     const roots = changes
@@ -88,9 +91,8 @@ export class OldFindings {
       .map((change) => ({ ...change, after: undefined }));
     const serverOf = (file: string): string | undefined => entry.languageOf(file) && entry.name;
     return new Set([
-      ...files.filter((file) => families.has(familyOf(file))),
       ...roots.map(({ file }) => file),
-      ...(await this.impact.of(scope.workspace, roots, serverOf)),
+      ...(await this.impact.of(scope.workspace, [...roots, ...foreign], serverOf)),
     ]);
   }
 

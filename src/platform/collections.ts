@@ -28,6 +28,10 @@ export class RecentMap<K, V> {
     return value;
   }
 
+  all(): Iterable<[K, V]> {
+    return this.entries;
+  }
+
   delete(key: K): void {
     const value = this.entries.get(key);
     if (value === undefined) return;

@@ -9,6 +9,8 @@ import type { Session } from './session';
 const BATCH = 16;
 /** The last resort: how long a server that names no versions must stay silent before its push is believed. */
 const QUIET_MS = 300;
+/** What is assumed of a server that has not published yet. */
+const LONGEST_PUSH_DELAY_MS = 3000;
 /** For a server that never answers a request that it does not know. */
 const ROUND_TRIP_MS = 2000;
 
@@ -55,21 +57,42 @@ export async function reopen(session: Session, file: string, cleared: () => Prom
 }
 
 /** Opens each file anew, since many servers stay silent when findings do not change. */
-export function pushDiagnostics(session: Session, files: string[], report: ReportDiagnostics): Promise<void> {
+export async function pushDiagnostics(session: Session, files: string[], report: ReportDiagnostics): Promise<void> {
   const { server } = session;
-  return inBatches(files, async (file) => {
+  const { documents, workspace } = server;
+  const check = async (file: string): Promise<void> => {
     if (!(await reopen(session, file, () => roundTrip(session)))) return;
-    if (!server.workspace.texts.isUnsaved(file))
-      server.notify('textDocument/didSave', { textDocument: { uri: uriOf(file) } });
-    let push = await nextPush(session, file);
-    // With no version, it may be a late word on older text.
-    while (push.version === undefined) {
-      const later = await within(QUIET_MS, nextPush(session, file));
-      if (later === EXPIRED) break;
-      push = later;
-    }
-    report(file, push.diagnostics);
-  });
+    if (!workspace.texts.isUnsaved(file)) server.notify('textDocument/didSave', { textDocument: { uri: uriOf(file) } });
+    report(file, (await pushOnOpening(session, file)).diagnostics);
+  };
+  // While such a file is closed, the others would be checked against its text on disk.
+  const isOffDisk = (file: string): boolean => documents.overlay.has(file) || workspace.texts.isUnsaved(file);
+  for (const file of files.filter(isOffDisk)) await check(file);
+  await inBatches(
+    files.filter((file) => !isOffDisk(file)),
+    check,
+  );
+}
+
+/** A push with no version may be a late word on older text. It is believed once a later one would have come. */
+async function pushOnOpening(session: Session, file: string): Promise<Push> {
+  const { inbox, documents } = session.server;
+  const { pushDelay } = inbox;
+  const openedAt = performance.now();
+  const age = documents.sinceOtherText(file);
+  const expectedDelay = (pushDelay ?? 0) * 1.5;
+  const mayBeLate = age < (pushDelay === undefined ? LONGEST_PUSH_DELAY_MS : expectedDelay + QUIET_MS);
+  let push = await nextPush(session, file);
+  let delay = performance.now() - openedAt;
+  while (push.version === undefined) {
+    const lag = mayBeLate ? Math.max(age, expectedDelay - delay) : 0;
+    const later = await within(QUIET_MS + lag, nextPush(session, file));
+    if (later === EXPIRED) break;
+    push = later;
+    delay = performance.now() - openedAt;
+  }
+  inbox.pushDelay = delay;
+  return push;
 }
 
 export function plainDiagnostics(session: Session, files: string[], report: ReportDiagnostics): Promise<void> {

@@ -50,6 +50,8 @@ export interface Behaviour {
   cover?(session: Session, files: string[]): Promise<string[]>;
   /** Fresh findings. It may return a caveat that makes the answer incomplete. */
   diagnostics?(session: Session, files: string[], report: ReportDiagnostics): Promise<string | void>;
+  /** What a file imports counts as it is on disk, even if the server is shown other text for it. */
+  importsFromDisk?: boolean;
   /** The fixes for a finding, where the server has a quicker way than code actions. */
   quickFixes?(
     session: Session,
@@ -84,8 +86,6 @@ export interface Dialect {
   checksDiskOnly?: boolean;
   /** It resolves an import of a file that is open but not on disk. */
   importsUnsavedFiles?: boolean;
-  /** Files of another language whose text it takes from us when they are open. */
-  reads?: RegExp;
   /**
    * For a second server on a copy of the project at `root`: its environment, and the files that hold the project's
    * absolute path, which are rewritten into `root`.

@@ -1,3 +1,5 @@
+import { RecentMap } from '../platform/collections';
+import { shortHash } from '../platform/locations';
 import type { Source, Texts } from '../workspace/texts';
 import { uriOf } from '../workspace/uris';
 
@@ -19,6 +21,7 @@ export class Documents {
   private readonly documents = new Map<string, OpenDocument>();
   /** Shared by all documents, so that one that is opened again never repeats a version. */
   private lastVersion = 0;
+  private readonly sent = new RecentMap<string, { text: string; at: number; otherAt: number | undefined }>(1000);
 
   constructor(
     private readonly texts: Texts,
@@ -37,6 +40,11 @@ export class Documents {
 
   versionOf(file: string): number | undefined {
     return this.documents.get(file)?.version;
+  }
+
+  /** Milliseconds since the server was last sent a text for the file other than its latest. */
+  sinceOtherText(file: string): number {
+    return performance.now() - (this.sent.get(file)?.otherAt ?? -Infinity);
   }
 
   /** The text that the server should have. */
@@ -81,6 +89,7 @@ export class Documents {
     } else {
       const version = ++this.lastVersion;
       this.documents.set(file, { source, version, pinned: false });
+      this.noteSent(file, source);
       this.notify('textDocument/didOpen', {
         textDocument: { uri: uriOf(file), languageId: this.languageOf(file), version, text: source.getText() },
       });
@@ -106,11 +115,18 @@ export class Documents {
     document.source = source;
     if (isSame) return false;
     document.version = ++this.lastVersion;
+    this.noteSent(file, source);
     this.notify('textDocument/didChange', {
       textDocument: { uri: uriOf(file), version: document.version },
       contentChanges: [{ text: source.getText() }],
     });
     return true;
+  }
+
+  private noteSent(file: string, source: Source): void {
+    const last = this.sent.get(file);
+    const text = shortHash(source.getText());
+    this.sent.set(file, { text, at: performance.now(), otherAt: last?.text === text ? last.otherAt : last?.at });
   }
 
   private closeSurplus(): void {

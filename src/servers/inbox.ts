@@ -43,6 +43,8 @@ export class Inbox {
   readonly progress = new Map<string | number, string>();
   /** Registered methods, by id. */
   readonly registrations = new Map<string, string>();
+  /** How long the server last took to publish on a file that was opened. */
+  pushDelay: number | undefined;
   pushes = new Map<string, Push>();
   /** Set only while one of our commands runs; at any other time a server's edit is refused. */
   onApplyEdit: ((params: unknown) => void) | undefined;
@@ -83,9 +85,11 @@ export class Inbox {
   }
 
   /** Whether work of this title began after the clock stood at `since`, and has ended. */
-  hasFinished(title: string, since: number = 0): boolean {
-    const work = this.work.get(title);
-    return work !== undefined && work.began > since && work.ended !== undefined;
+  hasFinished(title: string | RegExp, since: number = 0): boolean {
+    return [...this.work.all()].some(
+      ([name, { began, ended }]) =>
+        (typeof title === 'string' ? name === title : title.test(name)) && began > since && ended !== undefined,
+    );
   }
 
   /** A notification of another shape is dropped. */

@@ -21,11 +21,10 @@ export const bash: Dialect = {
       ready: (session) => session.until(() => isIndexed),
       settle: (session, files) => parsed(session, files),
       async diagnostics(session, files, report) {
-        await pushDiagnostics(session, files, report);
-        const hasShellcheck = which.sync('shellcheck', { path: searchPath(server.context.environment), nothrow: true });
-        return hasShellcheck
-          ? undefined
-          : 'shellcheck is not on PATH, and without it bash-language-server finds no errors.';
+        if (!which.sync('shellcheck', { path: searchPath(server.context.environment), nothrow: true })) {
+          return 'shellcheck is not on PATH, and without it bash-language-server finds no errors.';
+        }
+        return pushDiagnostics(session, files, report);
       },
     };
   },

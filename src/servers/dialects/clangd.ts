@@ -6,6 +6,7 @@ import type { Dialect, LaunchContext } from '../dialect';
 import { parsed } from '../readiness';
 
 const HEADER = /\.(h|hh|hpp|hxx|inc|inl)$/i;
+const DIRTY_HEADERS = '--use-dirty-headers';
 const database = z.array(z.object({ directory: z.string(), file: z.string() }));
 
 function databasePaths({ root, entry }: LaunchContext): string[] {
@@ -37,13 +38,16 @@ export const clangd: Dialect = {
     const unlimited = ['--limit-references', '--limit-results'].filter(
       (flag) => !args.some((arg) => arg.startsWith(flag)),
     );
+    // By default a header counts as it is on disk, whatever text it is shown.
+    const dirtyHeaders = args.some((arg) => arg.includes(DIRTY_HEADERS)) ? [] : [DIRTY_HEADERS];
     const isDirect = /^clangd/.test(path.basename(entry.executable ?? ''));
     return {
-      args: isDirect ? [...args, ...unlimited.map((flag) => `${flag}=0`)] : args,
+      args: isDirect ? [...args, ...unlimited.map((flag) => `${flag}=0`), ...dirtyHeaders] : args,
       capabilities: { textDocument: { references: { container: true } } },
       restartOn: databasePaths(context),
     };
   },
+  inCopy: (context) => ({ rewritten: databasePaths(context).toReversed() }),
   projectFiles: /^(compile_flags\.txt|\.clangd)$/,
   namesContainers: true,
   attach(server) {
@@ -69,6 +73,7 @@ export const clangd: Dialect = {
         return unseen.slice(loaded.length);
       },
       diagnostics: pushDiagnostics,
+      importsFromDisk: !server.plan.command.args.includes(DIRTY_HEADERS),
     };
   },
 };

@@ -18,6 +18,7 @@ export const gopls: Dialect = {
     };
   },
   outlinesClosedFiles: true,
+  importsUnsavedFiles: true,
   symbolLimit: 100,
   attach() {
     let isLoaded = false;

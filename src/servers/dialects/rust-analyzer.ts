@@ -1,8 +1,11 @@
+import path from 'node:path';
 import * as z from 'zod';
-import { uriOf } from '../../workspace/uris';
+import { roundTrip } from '../diagnostics';
 import type { Dialect } from '../dialect';
 
 const serverStatus = z.object({ quiescent: z.boolean(), health: z.string(), message: z.string().nullish() });
+/** The title of its check: `cargo check`, `cargo clippy (#2)`. */
+const CHECK = /^cargo (?!metadata)/;
 const OPTIONS = {
   // A folder of its own under target/, so that the user's builds never wait for its lock.
   cargo: { targetDir: true },
@@ -20,20 +23,40 @@ export const rustAnalyzer: Dialect = {
   projectFiles: /^(Cargo\.toml|rust-project\.json)$/,
   outlinesClosedFiles: true,
   checksDiskOnly: true,
+  // In a shared folder, Cargo would take the copy's results for those of the real crates.
+  inCopy: (_context, root) => ({ env: { CARGO_TARGET_DIR: path.join(root, 'target-of-copy') } }),
   symbolLimit: 1000,
   attach(server) {
     const { inbox } = server;
     let status: z.infer<typeof serverStatus> | undefined;
+    const failures: string[] = [];
     inbox.listen('experimental/serverStatus', serverStatus, (params) => (status = params));
     return {
       ready: (session) => session.until(() => status?.quiescent === true),
       // Its own analysis finds few errors; the compiler's come from a check that a save starts.
       async diagnostics(session, files, report) {
         const since = inbox.clock;
-        for (const file of files.slice(0, 1))
-          server.notify('textDocument/didSave', { textDocument: { uri: uriOf(file) } });
-        await session.until(() => inbox.hasFinished('cargo check', since));
-        for (const file of files) report(file, inbox.pushes.get(file)?.diagnostics ?? []);
+        failures.length = 0;
+        server.notify('rust-analyzer/runFlycheck', { textDocument: null });
+        const hasChecked = (): boolean => inbox.progress.size === 0 && inbox.hasFinished(CHECK, since);
+        // It publishes after it reports the end, and also reports the end of a check that it is restarting.
+        do {
+          await session.until(() => failures.length > 0 || hasChecked());
+          await roundTrip(session);
+        } while (failures.length === 0 && !hasChecked());
+        if (failures.length > 0) return `rust-analyzer could not run the compiler: ${failures[0]}`;
+        const unsaved = server.workspace.texts.unsavedFiles().filter((file) => server.entry.languageOf(file));
+        if (unsaved.some((file) => server.workspace.text(file) !== server.workspace.texts.diskText(file))) {
+          return 'rust-analyzer checks only saved files, and there are unsaved changes.';
+        }
+        for (const file of files) {
+          // Its own come at any time, and repeat the compiler's.
+          report(file, inbox.pushes.get(file)?.diagnostics.filter(({ source }) => source !== 'rust-analyzer') ?? []);
+        }
+        return undefined;
+      },
+      onLog(message) {
+        if (/^cargo \w+ failed/i.test(message)) failures[0] = message.trim().split('\n').slice(0, 3).join(' ');
       },
     };
   },

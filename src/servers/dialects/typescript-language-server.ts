@@ -9,6 +9,7 @@ import { inBatches } from '../diagnostics';
 import type { Dialect, Launch, LaunchContext } from '../dialect';
 import { listOf, type RawSymbol } from '../replies';
 import type { Session } from '../session';
+import { NewFiles } from './typescript-new-files';
 import { installMarks, PROJECT_FILES, Projects, projectTypeScript, typescriptAt } from './typescript-projects';
 
 const KINDS: Record<string, SymbolKind> = {
@@ -144,11 +145,15 @@ export const typescriptLanguageServer: Dialect = {
       const files = isInferred ? [] : info.fileNames.filter((name) => !name.includes('/node_modules/'));
       return { config: isInferred ? undefined : info.configFileName, files: files.map((name) => path.normalize(name)) };
     });
+    const newFiles = new NewFiles(server);
     const load = async (session: Session, file: string): Promise<void> => {
       if ((await projects.cover(session, [file])).length > 0) documents.open(file);
     };
     return {
-      ready: load,
+      async ready(session, file) {
+        await newFiles.announce(session);
+        await load(session, file);
+      },
       cover: (session, files) => projects.cover(session, files),
       missesCallers: () => projects.areSeveral,
       settle(_session, files) {
@@ -175,8 +180,9 @@ export const typescriptLanguageServer: Dialect = {
             location: { uri: uriOf(canonical(file)), range: rangeOf(where) },
           }));
       },
-      diagnostics: (session, files, report) =>
-        inBatches(files, async (file) => {
+      async diagnostics(session, files, report) {
+        await newFiles.announce(session);
+        await inBatches(files, async (file) => {
           await load(session, file);
           const replies = await Promise.all(
             ['syntacticDiagnosticsSync', 'semanticDiagnosticsSync'].map((command) =>
@@ -192,7 +198,8 @@ export const typescriptLanguageServer: Dialect = {
             tags: reportsUnnecessary && category !== 'error' ? [DiagnosticTag.Unnecessary] : [],
           }));
           report(file, diagnostics);
-        }),
+        });
+      },
       // Its code actions first wait for the wrapper's own delayed check of every open file.
       async quickFixes(session, file, { range: { start, end }, code }) {
         const where = {
