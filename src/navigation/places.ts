@@ -27,7 +27,10 @@ export function aligned(scope: Scope, file: string, range: Range): Range {
   const { start, end } = range;
   const source = start.line === 0 && start.character > 0 ? readIfAllowed(scope, file) : undefined;
   if (!source || !isWordCharacter(source.getText()[start.character - 1])) return range;
-  const back = ({ line, character }: Position): Position => ({ line, character: line === 0 ? character - 1 : character });
+  const back = ({ line, character }: Position): Position => ({
+    line,
+    character: line === 0 ? character - 1 : character,
+  });
   return { start: back(start), end: back(end) };
 }
 

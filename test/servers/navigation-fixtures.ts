@@ -235,6 +235,13 @@ main() { pay; }
     moreCalls: 'again() { total 3 4; }\n',
     comment: '#',
     call: 'total 10 2',
-    lacks: ['outgoingCalls', 'prepareCallHierarchy', 'supertypes', 'subtypes', 'goToImplementation', 'goToTypeDefinition'],
+    lacks: [
+      'outgoingCalls',
+      'prepareCallHierarchy',
+      'supertypes',
+      'subtypes',
+      'goToImplementation',
+      'goToTypeDefinition',
+    ],
   },
 ];

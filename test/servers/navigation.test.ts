@@ -15,7 +15,7 @@ describe.each(fixtures)('$title', (fixture) => {
   let sandbox: Sandbox;
 
   beforeAll(async () => {
-    sandbox = await Sandbox.create({ files, tools: fixture.tools, options: { warmupTimeout: 6000 } });
+    sandbox = await Sandbox.create({ files, tools: fixture.tools });
     if (fixture.typescript7) sandbox.link('node_modules/typescript', await typescriptPackage(7));
   });
   afterAll(() => sandbox.dispose());
@@ -24,18 +24,26 @@ describe.each(fixtures)('$title', (fixture) => {
   async function check(operation: string, input: Record<string, unknown>, places: string[]) {
     const text = await sandbox.ask(operation, input);
     if (lacks.includes(operation)) expect(text).toMatch(/^Unavailable: .* does not offer /);
-    else expect({ first: text.split('\n')[0], places: placesIn(text) }, text).toEqual({ first: expect.not.stringMatching(/^\w+:/), places });
+    else
+      expect({ first: text.split('\n')[0], places: placesIn(text) }, text).toEqual({
+        first: expect.not.stringMatching(/^\w+:/),
+        places,
+      });
     return text;
   }
-  const references = (now: Record<string, string>) => check('findReferences', { symbol: 'total' }, placesOf(now, 'total'));
+  const references = (now: Record<string, string>) =>
+    check('findReferences', { symbol: 'total' }, placesOf(now, 'total'));
 
   test('references by name, as the very first call', async () => {
     expect(await references(files)).toContain('(in pay)');
-    expect((await sandbox.processes(fixture.server))[0].detail ?? '').toMatch(fixture.typescript7 ? /^TypeScript 7/ : /^(?!TypeScript 7)/);
+    expect((await sandbox.processes(fixture.server))[0].detail ?? '').toMatch(
+      fixture.typescript7 ? /^TypeScript 7/ : /^(?!TypeScript 7)/,
+    );
   });
   test('references by position', () => check('findReferences', inputAt(call), placesOf(files, 'total')));
   test('definition by name', () => check('goToDefinition', { symbol: 'total' }, [definition]));
-  test('definition by name in a file that uses it', () => check('goToDefinition', { symbol: 'total', filePath: caller }, [definition]));
+  test('definition by name in a file that uses it', () =>
+    check('goToDefinition', { symbol: 'total', filePath: caller }, [definition]));
   test('definition by position', () => check('goToDefinition', inputAt(call), [definition]));
   test('a line a few off is forgiven', async () => {
     const { line } = inputAt(call);
@@ -44,7 +52,9 @@ describe.each(fixtures)('$title', (fixture) => {
   });
   test('hover', async () => expect(await check('hover', inputAt(call), [call])).toMatch(/Adds tax|price/));
   test('readSymbol', async () => {
-    expect(await check('readSymbol', { symbol: 'total' }, [definition])).toMatch(/Adds tax.*\n.*total.*\n.*price \+ tax/);
+    expect(await check('readSymbol', { symbol: 'total' }, [definition])).toMatch(
+      /Adds tax.*\n.*total.*\n.*price \+ tax/,
+    );
   });
   test('documentSymbol', () => check('documentSymbol', { filePath: caller }, [pay, ...placesOf(files, 'main')]));
   test('workspaceSymbol', async () => {
@@ -65,7 +75,9 @@ describe.each(fixtures)('$title', (fixture) => {
     test('goToTypeDefinition', () => check('goToTypeDefinition', { symbol: 'unit' }, [square]));
     test('goToImplementation', async () => {
       expect(await sandbox.ask('goToImplementation', { symbol: base })).toMatch(
-        lacks.includes('goToImplementation') ? /^Unavailable: .* does not offer / : /^\d implementations? of Shape[^]*Square/,
+        lacks.includes('goToImplementation')
+          ? /^Unavailable: .* does not offer /
+          : /^\d implementations? of Shape[^]*Square/,
       );
     });
   } else {

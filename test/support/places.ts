@@ -7,7 +7,9 @@ export function placesOf(files: Record<string, string>, word: string) {
         .replace(/^\uFEFF/, '')
         .split('\n')
         .flatMap((line, index) =>
-          [...line.matchAll(new RegExp(`\\b${word}\\b`, 'g'))].map((match) => `${file}:${index + 1}:${match.index + 1}`),
+          [...line.matchAll(new RegExp(`\\b${word}\\b`, 'g'))].map(
+            (match) => `${file}:${index + 1}:${match.index + 1}`,
+          ),
         ),
     );
 }

@@ -1,0 +1,39 @@
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { expect, onTestFinished, test } from 'vitest';
+import { CLI, isAlive, sandboxForTest } from '../support/sandbox';
+
+test('an MCP client and the command line get the same text from the same server process', async () => {
+  const files = { 'a.ts': 'export function f() {}\n', 'src/b.ts': "import { f } from '../a';\nf();\n" };
+  const sandbox = await sandboxForTest({ files, trusted: false });
+  sandbox.commit();
+  const client = new Client({ name: 'test', version: '1' });
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], cwd: sandbox.folder, env: sandbox.env }),
+  );
+  onTestFinished(() => client.close());
+  const call = async (input: Record<string, unknown>) =>
+    ((await client.callTool({ name: 'lsp', arguments: input })).content as { text: string }[])[0].text;
+
+  const { tools } = await client.listTools();
+  expect(tools[0]).toMatchObject({
+    name: 'lsp',
+    annotations: { readOnlyHint: true },
+    inputSchema: { required: ['operation'] },
+  });
+  const overMcp = await call({ operation: 'findReferences', symbol: 'f' });
+  expect(overMcp).toMatch(/^3 references to f in 2 files\n/);
+  const [first] = await sandbox.processes('typescript-language-server');
+  const fromSubfolder = await sandbox.cli(['findReferences', '--symbol', 'f', '--file', 'b.ts'], {
+    cwd: sandbox.path('src'),
+  });
+  expect(fromSubfolder.stdout).toBe(`${overMcp}\n`);
+  expect(await sandbox.processes('typescript-language-server')).toMatchObject([
+    { pid: first.pid, startedBy: 'an MCP client' },
+  ]);
+  expect(await call({ operation: 'hover', line: 'two' })).toMatch(/^Unavailable: Bad input\. line/);
+
+  process.kill((await sandbox.status()).enginePid, 'SIGKILL');
+  expect(await call({ operation: 'findReferences', symbol: 'f' })).toBe(overMcp);
+  await expect.poll(() => isAlive(first.pid!)).toBe(false);
+});
