@@ -28,7 +28,12 @@ export function argumentsAfter(text: string, nameEnd: number): number | undefine
 export function callText(text: string, nameStart: number, nameEnd: number): string | undefined {
   const opening = argumentsAfter(text, nameEnd);
   const closing = opening === undefined ? undefined : closingOf(text, opening);
-  if (closing === undefined) return undefined;
+  if (closing === undefined) {
+    // A shell's command goes on over lines that end in a backslash.
+    return /^(?:.*\\\r?\n)+.*/
+      .exec(text.slice(nameStart, nameStart + LONGEST_CALL))?.[0]
+      .replace(/\s*\\\r?\n\s*/g, ' ');
+  }
   const receiver =
     /(?:new\s+)?(?:[\w$]+(?:\?\.|\.|::?|->))*$/.exec(text.slice(Math.max(0, nameStart - 60), nameStart))?.[0] ?? '';
   const call = receiver + text.slice(nameStart, closing + 1);

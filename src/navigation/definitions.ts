@@ -43,7 +43,15 @@ export async function goToDefinition(scope: Scope, target: Target, page: Page): 
 export async function goToTypeDefinition(scope: Scope, target: Target, page: Page): Promise<Report> {
   const method = 'textDocument/typeDefinition';
   requireSupport(target.session, method, 'goToTypeDefinition', 'Try hover.');
-  return listing(scope, target, await locate(scope, target, method), 'type definition', page);
+  const places = await locate(scope, target, method);
+  // Every symbol has a type, so an empty reply is no fact about the code.
+  if (places.length === 0) {
+    await requireSymbol(scope, target);
+    throw new Unavailable(
+      `${target.session.name} names no type definition for ${target.name}; it may be built in. Try hover.`,
+    );
+  }
+  return listing(scope, target, places, 'type definition', page);
 }
 
 export async function goToImplementation(scope: Scope, target: Target, page: Page): Promise<Report> {

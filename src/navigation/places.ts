@@ -1,5 +1,6 @@
 import type { Position, Range } from 'vscode-languageserver-protocol';
-import { uniqueBy } from '../platform/collections';
+import { groupBy, uniqueBy } from '../platform/collections';
+import { isInside } from '../platform/paths';
 import { Unavailable } from '../platform/report';
 import { followUri, readIfAllowed } from '../servers/access';
 import { comparePositions } from '../servers/outline';
@@ -35,12 +36,20 @@ export function aligned(scope: Scope, file: string, range: Range): Range {
 }
 
 export function placesFrom(scope: Scope, session: Session, raw: RawLocation[]): Place[] {
-  const files = new Map<string, string>();
-  return raw.map(({ uri, range, containerName }) => {
-    const file = files.get(uri) ?? followUri(scope, session.server, uri);
-    files.set(uri, file);
-    return { session, file, position: aligned(scope, file, range).start, container: containerName ?? undefined };
+  return [...groupBy(raw, ({ uri }) => uri)].flatMap(([uri, inFile]) => {
+    const file = followUri(scope, session.server, uri);
+    return (isDeleted(scope, file) ? [] : inFile).map(({ range, containerName }) => ({
+      session,
+      file,
+      position: aligned(scope, file, range).start,
+      container: containerName ?? undefined,
+    }));
   });
+}
+
+/** Some servers keep a deleted file in their index. */
+export function isDeleted({ folder, workspace }: Scope, file: string): boolean {
+  return isInside(folder, file) && !workspace.files().has(file) && workspace.texts.read(file).kind === 'missing';
 }
 
 /** Without repeats, by file and position. */

@@ -5,7 +5,7 @@ import type { Scope } from '../servers/scope';
 import { searchSymbols } from './candidates';
 import { eachGroup, noteUnsearched } from './coverage';
 import { isData, isIncidental } from './languages';
-import { inOrder, requireSupport, type Place } from './places';
+import { inOrder, isDeleted, requireSupport, type Place } from './places';
 import { excerpt, kindName, rowOf, rowsOf, sourceText, totals, type Page } from './rows';
 
 const ORIGIN = { line: 0, character: 0 };
@@ -55,6 +55,7 @@ export async function workspaceSymbol(scope: Scope, query: string | undefined, p
     return found.flatMap(({ name: label, kind, containerName, location }): Hit[] => {
       if (!location) return [];
       const file = followUri(scope, session.server, location.uri);
+      if (isDeleted(scope, file)) return [];
       const own = nameParts(label).at(-1) ?? label;
       const source = location.range && readIfAllowed(scope, file);
       const position =

@@ -1,5 +1,5 @@
 import type { Scope } from '../servers/scope';
-import { keyOf, type Place } from './places';
+import { isDeleted, keyOf, type Place } from './places';
 
 const MAX_EXPANSIONS = 200;
 
@@ -17,7 +17,9 @@ export async function grow<Node extends Place>(
   levels: number,
   expand: (node: Node) => Promise<Branch<Node>[]>,
 ): Promise<Placed<Node>[]> {
-  const children = new Map<Branch<Node> | undefined, Branch<Node>[]>([[undefined, await expand(root)]]);
+  const branchesOf = async (node: Node): Promise<Branch<Node>[]> =>
+    (await expand(node)).filter(({ file }) => !isDeleted(scope, file));
+  const children = new Map<Branch<Node> | undefined, Branch<Node>[]>([[undefined, await branchesOf(root)]]);
   const expanded = new Set([keyOf(root)]);
   let level = children.get(undefined) ?? [];
   for (let depth = 1; depth < levels; depth++) {
@@ -29,7 +31,7 @@ export async function grow<Node extends Place>(
         break;
       }
       expanded.add(keyOf(branch.node));
-      const below = await expand(branch.node);
+      const below = await branchesOf(branch.node);
       children.set(branch, below);
       next.push(...below);
     }

@@ -19,7 +19,7 @@ export class Pool {
   constructor(private readonly trust: Trust) {
     this.owner = {
       options: () => trust.configs.options(),
-      changed: () => this.changed.fire(),
+      changed: () => void this.changed.fire(),
       idle: (slot) => void this.stop([slot], 'it was idle'),
     };
   }

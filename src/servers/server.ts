@@ -134,10 +134,10 @@ export class Server {
       }
     } catch (error) {
       if (!timedOut) throw error;
-      if (++this.timeouts >= TIMEOUTS_BEFORE_CRASH) this.fail(`timed out on ${this.timeouts} requests in a row`);
-      throw new Incomplete(
-        `${name} did not answer ${method} within ${timeout} ms. Try again, or raise requestTimeout.`,
-      );
+      if (timeout >= this.entry.requestTimeout && ++this.timeouts >= TIMEOUTS_BEFORE_CRASH)
+        this.fail(`timed out on ${this.timeouts} requests in a row`);
+      const next = timeout === this.entry.requestTimeout ? ' Try again, or raise its requestTimeout.' : '';
+      throw new Incomplete(`${name} did not answer ${method} within ${Math.round(timeout)} ms.${next}`);
     } finally {
       clearTimeout(timer);
       subscription.dispose();

@@ -1,5 +1,6 @@
 // What every tool call shares: reading its input, and turning whatever happens into an answer.
 import * as z from 'zod';
+import { isData } from '../navigation/languages';
 import { Incomplete, isExpected, messageOf, Unavailable, type Report } from '../platform/report';
 import { Scope, type ScopeRequest } from '../servers/scope';
 import { ServerEnded } from '../servers/server';
@@ -49,7 +50,10 @@ export async function answerRead(
       return isLast ? answerFor(outcome.error, gaps) : undefined;
     await workspace.refresh();
     // Positions from the server and lines from the disk must be of the same text.
-    const written = [...workspace.changesSince(version).keys()].filter((file) => scope.isSource(file));
+    const shown = 'report' in outcome ? outcome.report.rows : [];
+    const written = [...workspace.changesSince(version).keys()].filter((file) =>
+      shown.length > 0 ? shown.some((row) => row.file === file) : scope.isSource(file) && !isData(file),
+    );
     if (written.length > 0 && !isLast && scope.remaining > 0) return undefined;
     if (written.length > 0) gaps.add(`${scope.list(written)} changed while this was being answered.`);
     if ('error' in outcome) {

@@ -11,7 +11,7 @@ import type { Watcher } from './watcher';
 export const MAX_FILES = 200_000;
 const NEVER_LISTED = new Set(['.git', '.hg', '.svn', '.jj', 'node_modules', '__pycache__', '.cache']);
 /** A folder that holds one of these is a virtual environment or a build cache. */
-const GENERATED_MARKS = new Set(['pyvenv.cfg', 'conda-meta', 'CACHEDIR.TAG']);
+const GENERATED_MARKS = new Set(['pyvenv.cfg', 'conda-meta', 'CACHEDIR.TAG', '.rustc_info.json']);
 
 export type ChangeKind = 'created' | 'changed' | 'deleted';
 

@@ -134,8 +134,7 @@ pub fn total(price: i32, tax: i32) -> i32 {
 pub trait Shape {}
 pub struct Square;
 impl Shape for Square {}
-#[allow(non_upper_case_globals)]
-pub static unit: Square = Square;
+pub fn make() -> impl Shape { let unit = Square; unit }
 pub mod checkout;
 pub mod refund;
 `,
