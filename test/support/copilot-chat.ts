@@ -1,5 +1,4 @@
 // Real Copilot agent mode in a real VS Code, offline: the scripted model is its Custom Endpoint, which needs no account.
-import { vi } from 'vitest';
 import { startEditor, type Editor, type EditorOptions } from './editor';
 import { startScriptedModel, type ChatRequest, type Step } from './scripted-model';
 
@@ -59,15 +58,19 @@ export async function startCopilotChat(options: EditorOptions = {}) {
   };
 }
 
-async function enableChat(editor: Editor) {
-  const patience = { timeout: 120_000, interval: 200 };
-  // Opening the list of models is what enables Copilot Chat in a fresh profile. The workbench adds that command late.
-  await vi.waitFor(
-    () => editor.run(async (vscode) => void (await vscode.commands.executeCommand('workbench.action.chat.manage'))),
-    patience,
-  );
-  const countModels = () =>
-    editor.run(async (vscode, selector) => (await vscode.lm.selectChatModels(selector)).length, selector);
-  await vi.waitUntil(countModels, patience);
-  await editor.run((vscode) => vscode.commands.executeCommand('workbench.action.closeAllEditors'));
+/** The driver gives each call a deadline. */
+function enableChat(editor: Editor) {
+  return editor.run(async (vscode, selector) => {
+    // Opening the list of models is what enables Copilot Chat in a fresh profile.
+    const manage = 'workbench.action.chat.manage';
+    // The workbench adds that command late, and has no event for it.
+    while (!(await vscode.commands.getCommands()).includes(manage));
+    await vscode.commands.executeCommand(manage);
+    for (;;) {
+      const changed = new Promise((resolve) => vscode.lm.onDidChangeChatModels(resolve));
+      if ((await vscode.lm.selectChatModels(selector)).length > 0) break;
+      await changed;
+    }
+    await vscode.commands.executeCommand('workbench.action.closeAllEditors');
+  }, selector);
 }

@@ -11,7 +11,7 @@ const npmSource = (name: string, version: string) =>
   cached(`source-${name}-${version}`, (folder) => unpackNpmPackage(`${name}@${version}`, folder));
 
 const projects = {
-  /** TypeScript: rxjs 7.8.2 in `src`, with its repository's compiler options. */
+  /** TypeScript: rxjs 7.8.2 in `src`, compiled strictly, as in its repository. TypeScript 6 finds one old error. */
   async rxjs(folder: string) {
     await copy(path.join(await npmSource('rxjs', '7.8.2'), 'src'), path.join(folder, 'src'));
     // The published sources carry build configurations that extend files left out of the package.
