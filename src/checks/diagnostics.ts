@@ -24,7 +24,9 @@ export async function diagnostics(scope: Scope, parsers: Parsers, filePath: stri
 
   const linters: Group[] = [];
   const { groups, unserved } = await scope.groupEverywhere((each) => {
-    const linted = select(each, (file) => each.config.linters(file).length > 0);
+    const caveatsOf = (file: string): string[] => each.configOf(file).linterCaveats(file);
+    const linted = select(each, (file) => each.configOf(file).linters(file).length + caveatsOf(file).length > 0);
+    for (const caveat of linted.flatMap(caveatsOf)) scope.gaps.add(caveat);
     linters.push(...linterGroups(each, linted));
     return select(each, (file) => each.isSource(file));
   });
@@ -61,7 +63,10 @@ export async function diagnostics(scope: Scope, parsers: Parsers, filePath: stri
 
 function linterGroups(scope: Scope, files: string[]): Group[] {
   const jobs = files.flatMap((file) =>
-    scope.config.linters(file).map((entry) => ({ file, ...scope.assign(file, entry) })),
+    scope
+      .configOf(file)
+      .linters(file)
+      .map((entry) => ({ file, ...scope.assign(file, entry) })),
   );
   return [...groupBy(jobs, ({ entry, root }) => `${entry.name} ${root}`).values()].flatMap(([first, ...rest]) =>
     first ? [{ ...first, scope, files: [first.file, ...rest.map(({ file }) => file)] } satisfies Group] : [],

@@ -145,6 +145,7 @@ export class Lane {
     const texts = new Map(files.map((file) => [file, this.owner.text(file) ?? '']));
     const origins = new Map(files.map((file) => [file, edits.origin(file, texts.get(file) ?? '')]));
     const answer = await session.diagnostics(files, entry.requestTimeout);
+    for (const caveat of files.flatMap((file) => scope.configOf(file).linterCaveats(file))) scope.gaps.add(caveat);
     if (answer.caveat && files.every((file) => answer.found.has(file))) scope.gaps.add(answer.caveat);
     const now = new Map([...answer.found].map(([file, diagnostics]) => [file, findingsOf(diagnostics)]));
     const originsOf = (some: string[]): string[] => some.flatMap((file) => origins.get(file)?.file ?? []);

@@ -259,7 +259,7 @@ function mainEntry(scope: Scope, file: string): ServerEntry | undefined {
 /** Who checks the file: its server, or else the reason that none does, and its linters. */
 function sourcesOf(scope: Scope, file: string): (ServerEntry | string)[] {
   const route = scope.route(file);
-  const linters = scope.config.linters(file);
+  const linters = scope.configOf(file).linters(file);
   if (route.kind === 'server') return route.entry.diagnostics ? [route.entry, ...linters] : linters;
   const isExpected = route.kind === 'unusable' ? route.cause !== 'disabled' : hasParser(file);
   return isExpected ? [route.reason, ...linters] : linters;

@@ -115,13 +115,17 @@ export class Scope {
     return route.kind === 'server' || (route.kind === 'unusable' && route.cause !== 'disabled');
   }
 
+  /** A checkout nested in the folder has a trust of its own. */
+  configOf(file: string): Config {
+    const trusted = this.isTrusted(this.siteOf(file));
+    if (trusted === this.trusted) return this.config;
+    return this.services.trust.configFor(this.folder, this.request.caller.environment, trusted);
+  }
+
   route(file: string): Route {
     const { trust, pool } = this.services;
-    const { environment } = this.request.caller;
     const trusted = this.isTrusted(this.siteOf(file));
-    const route = (trusted === this.trusted ? this.config : trust.configFor(this.folder, environment, trusted)).route(
-      file,
-    );
+    const route = this.configOf(file).route(file);
     if (route.kind !== 'unusable' || route.cause !== 'missing') return route;
     // Another caller, with a fuller PATH, may have started it.
     const running = pool.in(this.folder).find(({ entry }) => entry.name === route.name);

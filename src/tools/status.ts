@@ -100,7 +100,10 @@ export function whichReport(scope: Scope, filePath: string): Promise<Report> {
   const { entry, caveats } = route;
   for (const caveat of caveats) scope.gaps.add(caveat);
   const source = scope.config.list().find(({ name, layer }) => name === entry.name && layer === entry.layer)?.source;
-  const linters = scope.config.linters(file).map(({ name }) => name);
+  const linters = scope
+    .configOf(file)
+    .linters(file)
+    .map(({ name }) => name);
   const lines = [
     `layer: ${entry.layer}${source ? ` (${scope.display(source.file)}:${source.line})` : ''}`,
     `command: ${entry.commandLine}`,

@@ -1,7 +1,13 @@
 // lsp.json's findings as a window and the command line get them from the built engine.
+import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { AddedServersNotification, StatusRequest, WindowStateNotification } from '../../src/engine/protocol';
+import {
+  AddedServersNotification,
+  QueryRequest,
+  StatusRequest,
+  WindowStateNotification,
+} from '../../src/engine/protocol';
 import { Sandbox } from '../support/sandbox';
 
 let sandbox: Sandbox;
@@ -101,4 +107,23 @@ test("without a file it checks the folder's and the user's, and a missing file i
     code: 3,
     stdout: expect.stringMatching(/^Unavailable: There is no file/),
   });
+});
+
+test('a linter does not start in an untrusted checkout inside a trusted window, and the answer says so', async () => {
+  const lint = {
+    command: 'touch',
+    args: [sandbox.path('marker')],
+    extensionToLanguage: { ts: 'x' },
+    diagnosticsOnly: true,
+  };
+  sandbox.configure({ trusted: false, servers: { lint } });
+  sandbox.write({ 'cloned/a.ts': 'export {};\n', '.github/lsp.json': '{ "lspServers": {} }' });
+  sandbox.git('init', '-q', 'cloned');
+  const { connection } = await openWindow();
+  const { text } = await connection.sendRequest(QueryRequest, {
+    input: { operation: 'diagnostics', filePath: 'cloned/a.ts' },
+  });
+  expect(text).toMatch(/^Incomplete: The entry "lint" .* not trusted/);
+  expect(existsSync(sandbox.path('marker'))).toBe(false);
+  connection.end();
 });

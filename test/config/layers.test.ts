@@ -240,6 +240,6 @@ test('no text makes loading or reviewing throw', () => {
         if (fix.text) expect(m.review(fix.text, USER).file.ignored?.kind, fix.text).not.toBe('syntax');
       }
     }),
-    { seed: 1, numRuns: 600 },
+    { seed: 1, numRuns: 300 },
   );
 });

@@ -44,14 +44,13 @@ test.each([
   });
   const prefix = path.join(sandbox.top, 'prefix');
   mkdirSync(prefix);
-  await run('npm', ['install', '--prefix', prefix, '--no-audit', '--no-fund', await specOf()], { cwd: prefix });
-  const sextant = (...args) => sandbox.run(path.join(prefix, 'node_modules/.bin/sextant'), ...args);
+  await run('npm', ['install', '--global', '--install-links', '--prefix', prefix, await specOf()], { cwd: prefix });
+  const sextant = (...args) => sandbox.run(path.join(prefix, 'bin/sextant'), ...args);
 
   expect(sextant('findReferences', '--symbol', 'price')).toMatch(/^3 references to price in 2 files/);
   expect(sextant('install', 'dockerfile')).toMatch(/^Installed dockerfile-ls/);
   expect(sextant('diagnostics', '--file', 'Dockerfile')).toMatch(/2:1 error Unknown instruction: COPPY/);
-  expect(readdirSync(path.join(prefix, 'node_modules')).filter((name) => !name.startsWith('.'))).toEqual(['sextant']);
-  expect(readdirSync(path.join(prefix, 'node_modules/sextant')).filter((name) => name !== 'README.md')).toEqual([
+  expect(readdirSync(path.join(prefix, 'lib/node_modules/sextant')).filter((name) => name !== 'README.md')).toEqual([
     'LICENSE',
     'dist',
     'media',

@@ -33,7 +33,7 @@ function jobsFor(scope: Scope, file: string): Job[] {
   if (!isInside(scope.folder, file)) return [];
   const route = scope.route(file);
   const main = route.kind === 'server' && route.entry.diagnostics ? [route.entry] : [];
-  return [...main, ...scope.config.linters(file)].map((entry) => ({ ...scope.assign(file, entry), file }));
+  return [...main, ...scope.configOf(file).linters(file)].map((entry) => ({ ...scope.assign(file, entry), file }));
 }
 
 async function ask(scope: Scope, jobs: Job[]): Promise<ReadonlyMap<string, Diagnostic[]> | undefined> {
