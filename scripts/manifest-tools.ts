@@ -1,9 +1,12 @@
 import * as z from 'zod';
 import manifest from '../package.json';
-import { QUERY_DESCRIPTION } from '../src/tools/descriptions';
-import { queryInput } from '../src/tools/schemas';
+import { EDIT_DESCRIPTION, QUERY_DESCRIPTION } from '../src/tools/descriptions';
+import { editInput, queryInput } from '../src/tools/schemas';
 
-const SOURCES = { lsp: { description: QUERY_DESCRIPTION, input: queryInput } };
+const SOURCES = {
+  lsp: { description: QUERY_DESCRIPTION, input: queryInput },
+  lsp_edit: { description: EDIT_DESCRIPTION, input: editInput },
+};
 
 /** package.json, with what the model sees of each language model tool taken from src/tools. */
 export function manifestWithTools(): string {

@@ -10,13 +10,14 @@ import { authoring } from './handlers/authoring';
 import { installs } from './handlers/install';
 import { checks } from './handlers/checks';
 import { problems } from './handlers/problems';
+import { edits } from './handlers/edits';
 import { queries } from './handlers/queries';
 import { servers } from './handlers/servers';
 import { stopWait } from './handlers/stop-wait';
 import { windows } from './handlers/windows';
 import { listenAlone } from './listen';
 
-const FEATURES: Feature[] = [windows, servers, queries, stopWait, installs, checks, problems];
+const FEATURES: Feature[] = [windows, servers, queries, edits, stopWait, installs, checks, problems];
 
 async function main(): Promise<void> {
   const store = new ConfigStore(homedir());

@@ -2,6 +2,7 @@
 import { NotificationType, NotificationType0, RequestType, RequestType0 } from 'vscode-jsonrpc';
 import type { Diagnostic } from 'vscode-languageserver-protocol';
 import type { ListedEntry } from '../config/types';
+import type { FileChange } from '../edits/draft';
 import type { Environment } from '../platform/environment';
 import type { Row } from '../platform/report';
 import type { Answer } from '../tools/render';
@@ -119,3 +120,15 @@ export const AgentStateChangedNotification = new NotificationType<{ folder: stri
 export const ProblemsRequest = new RequestType<InFolder & { files: string[] }, Record<string, Diagnostic[]>, void>(
   'sextant/problems',
 );
+
+/** The `lsp_edit` tool. It writes, so a client never sends it twice. */
+export const EditRequest = new RequestType<InFolder & { input: unknown }, Answer, void>('sextant/edit');
+
+export type WindowChange = Pick<FileChange, 'from' | 'to' | 'before' | 'spans'>;
+export type WindowOutcome =
+  /** `unsaved` were clean before the edit, and could not be saved after it. */
+  | { kind: 'applied'; unsaved: string[] }
+  /** A refusal changed nothing; a failure may have. */
+  | { kind: 'refused' | 'failed'; reason: string };
+/** Engine to the window whose `EditRequest` it is answering: apply this as one step that can be undone. */
+export const ApplyEditRequest = new RequestType<{ files: WindowChange[] }, WindowOutcome, void>('sextant/applyEdit');

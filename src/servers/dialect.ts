@@ -2,6 +2,7 @@ import type { Diagnostic, InitializeResult } from 'vscode-languageserver-protoco
 import type { ServerEntry } from '../config/types';
 import type { Environment } from '../platform/environment';
 import type { Workspace } from '../workspace/workspace';
+import type { ActionSubject, CodeAction } from './code-actions';
 import type { RawSymbol } from './replies';
 import type { Server } from './server';
 import type { Session } from './session';
@@ -52,12 +53,7 @@ export interface Behaviour {
   diagnostics?(session: Session, files: string[], report: ReportDiagnostics): Promise<string | void>;
   /** What a file imports counts as it is on disk, even if the server is shown other text for it. */
   importsFromDisk?: boolean;
-  /** The fixes for a finding, where the server has a quicker way than code actions. */
-  quickFixes?(
-    session: Session,
-    file: string,
-    diagnostic: Diagnostic,
-  ): Promise<{ title: string; isPreferred?: boolean }[]>;
+  codeActions?(session: Session, file: string, subject: ActionSubject): Promise<CodeAction[]>;
   outline?(session: Session, file: string): Promise<RawSymbol[]>;
   workspaceSymbols?(session: Session, query: string, exact: boolean): Promise<RawSymbol[]>;
   /** Whether call hierarchy would now miss callers that references find. */
@@ -91,6 +87,8 @@ export interface Dialect {
    * absolute path, which are rewritten into `root`.
    */
   inCopy?(context: LaunchContext, root: string): { env?: Record<string, string>; rewritten?: string[] };
+  /** Why it cannot update imports for this move, where it would answer as if there were none. */
+  refusesMove?(file: string, to: string): string | undefined;
   /** It never reports an error that another file's change caused. */
   blindToDependents?: boolean;
   /** It stops `workspace/symbol` at this many hits. */

@@ -1,6 +1,7 @@
 // The `lsp` tool: which function answers which operation.
 import { diagnostics } from '../checks/diagnostics';
 import type { Parsers } from '../checks/parsers';
+import { codeActions } from '../edits/offers';
 import { incomingCalls, outgoingCalls, prepareCallHierarchy } from '../navigation/calls';
 import { goToDefinition, goToImplementation, goToTypeDefinition, hover, readSymbol } from '../navigation/definitions';
 import { findReferences } from '../navigation/references';
@@ -8,7 +9,7 @@ import type { Page } from '../navigation/rows';
 import { documentSymbol, workspaceSymbol } from '../navigation/symbols';
 import { resolveTarget, type Target } from '../navigation/target';
 import { typeHierarchy } from '../navigation/types';
-import { Unavailable, type Report } from '../platform/report';
+import type { Report } from '../platform/report';
 import type { Scope } from '../servers/scope';
 import { MAX_ANSWER } from './render';
 import type { QueryInput } from './schemas';
@@ -32,7 +33,7 @@ function onTarget(operation: (scope: Scope, target: Target, page: Page, depth: n
   };
 }
 
-const OPERATIONS: Partial<Record<QueryInput['operation'], Operation>> = {
+const OPERATIONS: Record<QueryInput['operation'], Operation> = {
   goToDefinition: onTarget(goToDefinition),
   goToTypeDefinition: onTarget(goToTypeDefinition),
   goToImplementation: onTarget(goToImplementation),
@@ -48,13 +49,13 @@ const OPERATIONS: Partial<Record<QueryInput['operation'], Operation>> = {
   workspaceSymbol: (scope, { query, symbol }, page) => workspaceSymbol(scope, query ?? symbol, page),
   diagnostics: (scope, { filePath }, _page, { parsers }) => diagnostics(scope, parsers, filePath),
   checkEdits: (scope, _input, _page, checking) => checking.checkEdits(scope),
+  codeActions,
   status: (scope) => statusReport(scope),
 };
 
 /** `allRows` fills in every row, not just those of the page that the text shows. */
 export function query(scope: Scope, input: QueryInput, allRows: boolean, checking: Checking): Promise<Report> {
   const operation = OPERATIONS[input.operation];
-  if (!operation) throw new Unavailable(`This version of Sextant has no ${input.operation}.`);
   const page = allRows ? { offset: 0, characters: Infinity } : { offset: input.offset ?? 0, characters: MAX_ANSWER };
   return operation(scope, input, page, checking);
 }

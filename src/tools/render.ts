@@ -19,6 +19,8 @@ export interface Presentation {
   display(file: string): string;
   /** Counts rows, then the body's lines. */
   offset?: number | undefined;
+  /** For the end of another answer: the characters that are left, and how to see what is cut. */
+  rest?: { room: number; advice: string };
 }
 
 /** A file's name or a server's message must not be able to pose as a line of ours. */
@@ -54,7 +56,7 @@ export function render(report: Report, presentation: Presentation): Answer {
 }
 
 function page(heading: string, rows: Row[], body: string[], presentation: Presentation): string {
-  const { offset = 0 } = presentation;
+  const { offset = 0, rest } = presentation;
   const total = rows.length + body.length;
   if (offset > 0 && offset >= total)
     return `${heading}\nNothing from offset ${offset} on: the answer has ${total} rows.`;
@@ -64,8 +66,8 @@ function page(heading: string, rows: Row[], body: string[], presentation: Presen
     const startsFile = row && (index === offset || rows[index - 1]?.file !== row.file);
     const fileLine = startsFile ? `\n${oneLine(presentation.display(row.file), MAX_ROW)}` : '';
     const item = `${fileLine}\n${row ? rowText(row) : body[index - rows.length]}`;
-    if (index > offset && text.length + item.length > MAX_ANSWER - FOOTER_ROOM) {
-      return `${text}\n${total - index} more ${row ? 'rows' : 'lines'}: ask again with offset=${index}`;
+    if (index > offset && text.length + item.length > (rest?.room ?? MAX_ANSWER) - FOOTER_ROOM) {
+      return `${text}\n${total - index} more ${row ? 'rows' : 'lines'}: ${rest?.advice ?? `ask again with offset=${index}`}`;
     }
     text += item;
   }

@@ -4,6 +4,7 @@ import { messageOf } from '../../platform/report';
 import { addAgentCommands } from './agents';
 import { addConfigurationCommands } from './configuration';
 import { addCheckCommand } from './check';
+import { addEditCommands } from './edits';
 import { addMcpCommand } from './mcp';
 import { EXIT } from './output';
 import { addQueryCommands } from './queries';
@@ -18,6 +19,7 @@ const program = new Command('sextant')
 
 for (const addCommands of [
   addQueryCommands,
+  addEditCommands,
   addCheckCommand,
   addServerCommands,
   addConfigurationCommands,

@@ -2,10 +2,10 @@ import { Server, type CallToolResult, type Tool } from '@modelcontextprotocol/se
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { CancellationTokenSource } from 'vscode-jsonrpc';
 import * as z from 'zod';
-import { QueryRequest } from '../../engine/protocol';
+import { EditRequest, QueryRequest } from '../../engine/protocol';
 import { VERSION } from '../../platform/locations';
-import { QUERY_DESCRIPTION } from '../../tools/descriptions';
-import { queryInput } from '../../tools/schemas';
+import { EDIT_DESCRIPTION, QUERY_DESCRIPTION } from '../../tools/descriptions';
+import { editInput, queryInput } from '../../tools/schemas';
 import { helloFrom } from '../connect';
 import { EngineLink } from '../link';
 
@@ -17,6 +17,14 @@ const TOOLS = [
     input: queryInput,
     request: QueryRequest,
     writes: false,
+  },
+  {
+    name: 'lsp_edit',
+    title: 'Refactor code',
+    description: EDIT_DESCRIPTION,
+    input: editInput,
+    request: EditRequest,
+    writes: true,
   },
 ];
 

@@ -6,6 +6,7 @@ import { SocketMessageReader, SocketMessageWriter } from 'vscode-jsonrpc/node';
 import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn } from 'vscode-languageclient/node';
 import {
   type Answer,
+  FolderRequest,
   HelloNotification,
   type InFolder,
   QueryRequest,
@@ -34,6 +35,7 @@ export class EngineLink implements vscode.Disposable {
   /** The engine may be a new one that knows nothing. What listeners `notify` reaches it before any request. */
   readonly onDidConnect = this.connected.event;
   private readonly notifications = new Map<string, vscode.EventEmitter<unknown>>();
+  private readonly handlers = new Map<string, (params: unknown) => Promise<unknown>>();
   private readonly listeners: vscode.Disposable[];
   private connecting: Promise<Connection> | undefined;
   private socket: Socket | undefined;
@@ -101,6 +103,11 @@ export class EngineLink implements vscode.Disposable {
     return emitter.event((params) => listener(params as P));
   }
 
+  /** Call it before `start`. The reply follows the documents' changes that the handler made. */
+  onRequest<P, R>(type: RequestType<P, R, void>, handle: (params: P) => Promise<R>): void {
+    this.handlers.set(type.method, (params) => handle(params as P));
+  }
+
   dispose(): void {
     this.disposed = true;
     this.socket?.destroy();
@@ -138,6 +145,12 @@ export class EngineLink implements vscode.Disposable {
       },
     });
     for (const method of this.notifications.keys()) this.forward(client, method);
+    for (const [method, handle] of this.handlers) {
+      // A request sends pending changes ahead of itself, which a reply does not.
+      client.onRequest(method, (params: unknown) =>
+        handle(params).finally(() => client.sendRequest(FolderRequest.method)),
+      );
+    }
     await client.start();
     this.running = client;
     this.connected.fire();

@@ -6,6 +6,7 @@ import { AnswerDocuments } from './answer-documents';
 import { createApi } from './api';
 import { configFiles } from './config-files';
 import { dirtyDocuments } from './dirty-documents';
+import { editTool } from './edit-tool';
 import { EngineLink } from './engine-link';
 import type { Contributions, Feature, Services } from './feature';
 import { installServer } from './install-server';
@@ -22,6 +23,7 @@ import { terminalAgents } from './terminal-agents';
 const FEATURES: Feature[] = [
   dirtyDocuments,
   queryTool,
+  editTool,
   configFiles,
   serversView,
   serverActions,

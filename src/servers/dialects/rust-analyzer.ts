@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { roundTrip } from '../diagnostics';
@@ -12,6 +13,18 @@ const OPTIONS = {
   workspace: { symbol: { search: { kind: 'all_symbols', limit: 1000 } } },
 };
 
+function refusesMove(file: string, to: string): string | undefined {
+  const [from, target] = [path.parse(file), path.parse(to)];
+  const isModule = ({ name, ext }: path.ParsedPath): boolean =>
+    ext === '.rs' && !['mod', 'lib', 'main', 'build'].includes(name);
+  if (from.dir !== target.dir || !isModule(from) || !isModule(target))
+    return 'rust-analyzer updates paths only when a module gets a new name in the same folder.';
+  const hasSubmodules = existsSync(path.join(from.dir, from.name));
+  return hasSubmodules
+    ? `${from.name} has a folder of submodules, which only a rename of the module moves too.`
+    : undefined;
+}
+
 export const rustAnalyzer: Dialect = {
   matches: (commandLine) => /\brust-analyzer\b/.test(commandLine),
   recognises: ({ serverInfo }) => serverInfo?.name === 'rust-analyzer',
@@ -25,6 +38,7 @@ export const rustAnalyzer: Dialect = {
   checksDiskOnly: true,
   // In a shared folder, Cargo would take the copy's results for those of the real crates.
   inCopy: (_context, root) => ({ env: { CARGO_TARGET_DIR: path.join(root, 'target-of-copy') } }),
+  refusesMove,
   symbolLimit: 1000,
   attach(server) {
     const { inbox } = server;

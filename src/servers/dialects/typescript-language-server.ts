@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { DiagnosticSeverity, DiagnosticTag, SymbolKind, type Range } from 'vscode-languageserver-protocol';
+import { DiagnosticSeverity, DiagnosticTag, SymbolKind } from 'vscode-languageserver-protocol';
 import * as z from 'zod';
 import { bundled } from '../../platform/locations';
 import { canonical } from '../../platform/paths';
@@ -10,6 +10,8 @@ import type { Dialect, Launch, LaunchContext } from '../dialect';
 import { listOf, type RawSymbol } from '../replies';
 import type { Session } from '../session';
 import { NewFiles } from './typescript-new-files';
+import { askTsserver, rangeOf, span, type Span } from './tsserver';
+import { tsserverActions } from './tsserver-actions';
 import { installMarks, PROJECT_FILES, Projects, projectTypeScript, typescriptAt } from './typescript-projects';
 
 const KINDS: Record<string, SymbolKind> = {
@@ -30,9 +32,6 @@ const KINDS: Record<string, SymbolKind> = {
   const: SymbolKind.Constant,
 };
 
-const place = z.object({ line: z.number(), offset: z.number() });
-const span = z.object({ start: place, end: place });
-type Span = z.infer<typeof span>;
 interface NavigationItem {
   text: string;
   kind: string;
@@ -58,22 +57,7 @@ const findings = listOf(
     reportsUnnecessary: z.boolean().optional(),
   }),
 );
-const codeFixes = listOf(z.object({ fixName: z.string(), description: z.string() }));
-const SURE_FIXES = /^(spelling|addMissingAwait|fixAwaitInSyncFunction|forgottenThisPropertyAccess|fixClass)/;
 const projectInfo = z.object({ configFileName: z.string(), fileNames: listOf(z.string()) });
-
-/** A request straight to tsserver, which, unlike its wrapper, also answers for files that are not open. */
-export async function askTsserver<T>(session: Session, command: string, args: object, body: z.ZodType<T>): Promise<T> {
-  const params = { command: 'typescript.tsserverRequest', arguments: [command, args] };
-  return (await session.request('workspace/executeCommand', params, z.object({ body }))).body;
-}
-
-function rangeOf({ start, end }: Span): Range {
-  return {
-    start: { line: start.line - 1, character: start.offset - 1 },
-    end: { line: end.line - 1, character: end.offset - 1 },
-  };
-}
 
 function kindOf(kind: string): SymbolKind {
   return Object.hasOwn(KINDS, kind) ? (KINDS[kind] ?? SymbolKind.Variable) : SymbolKind.Variable;
@@ -200,16 +184,9 @@ export const typescriptLanguageServer: Dialect = {
           report(file, diagnostics);
         });
       },
-      // Its code actions first wait for the wrapper's own delayed check of every open file.
-      async quickFixes(session, file, { range: { start, end }, code }) {
-        const where = {
-          startLine: start.line + 1,
-          startOffset: start.character + 1,
-          endLine: end.line + 1,
-          endOffset: end.character + 1,
-        };
-        const fixes = await askTsserver(session, 'getCodeFixes', { file, ...where, errorCodes: [code] }, codeFixes);
-        return fixes.map(({ fixName, description }) => ({ title: description, isPreferred: SURE_FIXES.test(fixName) }));
+      async codeActions(session, file, subject) {
+        await load(session, file);
+        return tsserverActions(session, file, subject);
       },
       onLog(message) {
         // The wrapper outlives tsserver, and then answers everything with an empty list.

@@ -1,0 +1,167 @@
+import type { Parsers } from '../checks/parsers';
+import { groupBy } from '../platform/collections';
+import { plural, someOf, Unavailable } from '../platform/report';
+import { reach } from '../navigation/coverage';
+import { definitionsOf, keyOf, requireSupport, type Place } from '../navigation/places';
+import { referencesTo } from '../navigation/references';
+import { resolveTarget, type Target, type TargetInput } from '../navigation/target';
+import { readIfAllowed } from '../servers/access';
+import { comparePositions } from '../servers/outline';
+import { anything } from '../servers/replies';
+import type { Scope } from '../servers/scope';
+import { offsetsOf } from '../workspace/words';
+import { Draft } from './draft';
+import { requireEditable } from './guards';
+import { bareName, requireSameMeaning, requireSameSyntax } from './new-name';
+import { requireComplete, type Proposal, type Proposed } from './proposal';
+import { withShorthands } from './shorthands';
+import { isText, mergedSteps, stepsOf, type Step, type TextStep } from './steps';
+
+/** How many places one rename may be asked at: each re-export and each project takes one or two. */
+const MAX_REQUESTS = 200;
+
+export async function proposeRename(
+  scope: Scope,
+  parsers: Parsers,
+  input: TargetInput & { newName?: string | undefined },
+): Promise<Proposed> {
+  if (input.newName === undefined) throw new Unavailable('rename needs newName.');
+  const target = await resolveTarget(scope, input);
+  if (target.kind === 'ambiguous') return target;
+  const { session, word, name } = target;
+  requireSupport(session, 'textDocument/rename', 'rename');
+  if (word === '') throw new Unavailable(`There is no name at ${name}. Give symbol instead of character.`);
+  const newName = bareName(target, input.newName);
+  requireEditable(scope, target.file);
+
+  const references = await knownReferences(scope, target);
+  requireComplete(scope, `The references to ${name} may not all be known.`);
+  const rename = new Rename(scope, word, newName);
+  await rename.from(target);
+  if (rename.steps().length === 0) throw new Unavailable(`${session.name} cannot rename ${name}.`);
+  for (let missed = await rename.missed(references); missed[0]; missed = await rename.missed(missed)) {
+    // A project that another server process holds.
+    const next = missed.find((place) => !rename.hasAsked(place));
+    if (!next) {
+      const places = missed.map(({ file, position }) => `${scope.display(file)}:${position.line + 1}`);
+      throw new Unavailable(`The rename would miss ${plural(missed.length, 'reference')}: ${someOf(places)}.`);
+    }
+    requireSupport(next.session, 'textDocument/rename', `rename, and answers for ${scope.display(next.file)}`);
+    await rename.from(next);
+  }
+  const draft = new Draft(scope).apply(await withShorthands(scope, parsers, rename.steps(), newName));
+  await requireSameSyntax(scope, parsers, draft, newName);
+  await requireSameMeaning(scope, draft, target, newName);
+  const subject = `${name} to ${newName}${target.note}`;
+  return { kind: 'proposal', intent: `rename ${subject}`, done: `Renamed ${subject}`, draft, words: [word] };
+}
+
+async function knownReferences(scope: Scope, target: Target): Promise<Place[]> {
+  const references = target.session.server.supports('textDocument/references')
+    ? await referencesTo(scope, target)
+    : (await reach(scope, target, target.word)).anchors;
+  // Some servers count a BOM in a file that they read themselves.
+  const onFirstLine = references.filter(({ file, position }) => position.line === 0 && readIfAllowed(scope, file));
+  for (const { session, file } of onFirstLine) await session.run(() => session.server.documents.open(file));
+  return references;
+}
+
+/** The replies to one rename, asked at as many places as it takes. */
+class Rename {
+  private readonly replies: Step[][] = [];
+  private readonly asked = new Map<Place['session'], Set<string>>();
+  private requests = 0;
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly word: string,
+    private readonly newName: string,
+  ) {}
+
+  steps(): Step[] {
+    return mergedSteps(this.replies);
+  }
+
+  hasAsked({ session }: Place): boolean {
+    return this.asked.has(session);
+  }
+
+  /** TypeScript stops at an import or an export, and writes `old as new` there. Asking beyond it makes that needless. */
+  async from(place: Place): Promise<void> {
+    const { word, newName } = this;
+    const { session, file, position } = place;
+    const asked = this.asked.get(session) ?? new Set();
+    if (asked.has(keyOf(place))) return;
+    this.asked.set(session, asked.add(keyOf(place)));
+    if (++this.requests > MAX_REQUESTS)
+      throw new Unavailable(`${word} passes through more than the limit of ${MAX_REQUESTS} re-exports and projects.`);
+    const steps = stepsOf(
+      session.name,
+      await session.ask(file, 'textDocument/rename', { position, newName }, anything),
+    );
+    const [importing, exporting] = [`${word} as ${newName}`, `${newName} as ${word}`];
+    const isAlias = (step: Step): step is TextStep => isText(step) && [importing, exporting].includes(step.newText);
+    for (const step of steps.filter(isText)) this.requireFit(step, session.name);
+    this.replies.push(steps.map((step) => (isAlias(step) ? { ...step, newText: newName } : step)));
+    for (const { file, range, newText } of steps.filter(isAlias)) {
+      const alias = { session, file, position: range.start };
+      for (const beyond of newText === exporting ? [alias] : await this.declarationsOf(alias)) await this.from(beyond);
+    }
+  }
+
+  /** The references that keep the old name, though what they refer to does not. */
+  async missed(references: Place[]): Promise<Place[]> {
+    const edits = groupBy(this.steps().filter(isText), ({ file }) => file);
+    const editsAt = ({ file, position }: Place): TextStep[] =>
+      edits.get(file)?.filter(({ range }) => {
+        const end = { ...position, character: position.character + this.word.length };
+        return comparePositions(range.start, end) <= 0 && comparePositions(position, range.end) <= 0;
+      }) ?? [];
+    // A shorthand that is spelled out still declares the old name.
+    const isRenamed = (place: Place): boolean =>
+      editsAt(place).some(({ newText }) => offsetsOf(newText, this.word).length === 0);
+    const missed: Place[] = [];
+    for (const place of references.filter((each) => editsAt(each).length === 0 && this.holdsWord(each))) {
+      // Servers also list what is merely related, such as calls through an interface in Go.
+      const definitions = await definitionsOf(this.scope, place);
+      if (definitions.length === 0 || definitions.some(isRenamed)) missed.push(place);
+    }
+    return missed;
+  }
+
+  private async declarationsOf(alias: Place): Promise<Place[]> {
+    const declarations = await definitionsOf(this.scope, alias);
+    for (const { file } of declarations) requireEditable(this.scope, file);
+    const named = declarations.filter((each) => keyOf(each) !== keyOf(alias) && this.holdsWord(each));
+    if (named.length > 0) return named.slice(0, 1);
+    throw new Unavailable(
+      `${this.scope.display(alias.file)} imports ${this.word} from a module that does not declare it by that name. ` +
+        'Give the filePath and line of the export.',
+    );
+  }
+
+  private holdsWord({ file, position }: Place): boolean {
+    const end = { ...position, character: position.character + this.word.length + 1 };
+    const text = readIfAllowed(this.scope, file)?.getText({ start: position, end });
+    return text === undefined || offsetsOf(text, this.word)[0] === 0;
+  }
+
+  /** A server with a stale index would write the new name over other text. */
+  private requireFit({ file, range, newText }: TextStep, serverName: string): void {
+    const replaced = newText === this.newName ? readIfAllowed(this.scope, file)?.getText(range) : undefined;
+    if (!replaced || replaced.includes(this.word) || replaced === this.newName) return;
+    throw new Unavailable(
+      `${serverName} would rename ${JSON.stringify(replaced.slice(0, 40))} at ${this.scope.display(file)}:` +
+        `${range.start.line + 1}, which is not ${this.word}. Restart it, and ask again.`,
+    );
+  }
+}
+
+/** After a rename: where the old name still stands, which no server counts as a reference. */
+export async function remainingMentions(scope: Scope, { words: [word = ''] }: Proposal): Promise<string[]> {
+  const { workspace } = scope;
+  await workspace.refresh();
+  const files = await workspace.filesContaining(word, (file) => scope.isSource(file));
+  if (files.length === 0) return [];
+  return [`The word ${word} is still in ${scope.list(files)}: in comments, in strings, or as another symbol.`];
+}
