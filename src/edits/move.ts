@@ -5,15 +5,15 @@ import { areKin } from '../navigation/languages';
 import { canonical } from '../platform/paths';
 import { Unavailable } from '../platform/report';
 import { readNamed } from '../servers/access';
-import { anything } from '../servers/replies';
 import type { Scope } from '../servers/scope';
 import type { Session } from '../servers/session';
 import { statOf } from '../workspace/stamp';
 import { uriOf } from '../workspace/uris';
 import { URI } from 'vscode-uri';
+import { askForEdit } from './asking';
 import { Draft } from './draft';
 import { requireComplete, type Proposal } from './proposal';
-import { mergedSteps, refuseLink, stepsOf, type Step } from './steps';
+import { mergedSteps, refuseLink, type Step } from './steps';
 
 const METHOD = 'workspace/willRenameFiles';
 const BY_HAND = 'Move it and mend its importers by hand; checkEdits then lists what is left.';
@@ -52,12 +52,7 @@ export async function proposeMove(
   requireComplete(scope, `The importers of ${scope.display(file)} may not all be known.`);
 
   const files = [{ oldUri: uriOf(file), newUri: uriOf(to) }];
-  const replies = [...new Set([own, ...others])].map((session) =>
-    session.run(async (inside) => {
-      inside.server.documents.open(file);
-      return stepsOf(inside.name, await inside.request(METHOD, { files }, anything));
-    }),
-  );
+  const replies = [...new Set([own, ...others])].map((session) => askForEdit(scope, session, file, METHOD, { files }));
   const draft = new Draft(scope).apply(mergedSteps([...(await Promise.all(replies)), [move]]));
   const subject = `${scope.display(file)} to ${scope.display(to)}`;
   return { kind: 'proposal', intent: `move ${subject}`, done: `Moved ${subject}`, draft, words };

@@ -44,7 +44,8 @@ export async function requireSameMeaning(scope: Scope, draft: Draft, target: Tar
       session.server.entry.languageOf(from ?? '') !== undefined && offsetsOf(before, newName).length > 0,
   );
   const method = 'textDocument/definition';
-  if (crowded.length === 0 || changes.some(({ from, to }) => from !== to) || !session.server.supports(method)) return;
+  const canTell = session.server.supports(method) && !session.server.dialect.guessesDefinitions;
+  if (crowded.length === 0 || changes.some(({ from, to }) => from !== to) || !canTell) return;
 
   const texts = new Map(
     changes.map((change) => {

@@ -7,15 +7,15 @@ import { referencesTo } from '../navigation/references';
 import { resolveTarget, type Target, type TargetInput } from '../navigation/target';
 import { readIfAllowed } from '../servers/access';
 import { comparePositions } from '../servers/outline';
-import { anything } from '../servers/replies';
 import type { Scope } from '../servers/scope';
 import { offsetsOf } from '../workspace/words';
+import { askForEdit } from './asking';
 import { Draft } from './draft';
 import { requireEditable } from './guards';
 import { bareName, requireSameMeaning, requireSameSyntax } from './new-name';
 import { requireComplete, type Proposal, type Proposed } from './proposal';
 import { withShorthands } from './shorthands';
-import { isText, mergedSteps, stepsOf, type Step, type TextStep } from './steps';
+import { isText, mergedSteps, type Step, type TextStep } from './steps';
 
 /** How many places one rename may be asked at: each re-export and each project takes one or two. */
 const MAX_REQUESTS = 200;
@@ -57,13 +57,8 @@ export async function proposeRename(
 }
 
 async function knownReferences(scope: Scope, target: Target): Promise<Place[]> {
-  const references = target.session.server.supports('textDocument/references')
-    ? await referencesTo(scope, target)
-    : (await reach(scope, target, target.word)).anchors;
-  // Some servers count a BOM in a file that they read themselves.
-  const onFirstLine = references.filter(({ file, position }) => position.line === 0 && readIfAllowed(scope, file));
-  for (const { session, file } of onFirstLine) await session.run(() => session.server.documents.open(file));
-  return references;
+  if (target.session.server.supports('textDocument/references')) return referencesTo(scope, target);
+  return (await reach(scope, target, target.word)).anchors;
 }
 
 /** The replies to one rename, asked at as many places as it takes. */
@@ -95,10 +90,7 @@ class Rename {
     this.asked.set(session, asked.add(keyOf(place)));
     if (++this.requests > MAX_REQUESTS)
       throw new Unavailable(`${word} passes through more than the limit of ${MAX_REQUESTS} re-exports and projects.`);
-    const steps = stepsOf(
-      session.name,
-      await session.ask(file, 'textDocument/rename', { position, newName }, anything),
-    );
+    const steps = await askForEdit(this.scope, session, file, 'textDocument/rename', { position, newName });
     const [importing, exporting] = [`${word} as ${newName}`, `${newName} as ${word}`];
     const isAlias = (step: Step): step is TextStep => isText(step) && [importing, exporting].includes(step.newText);
     for (const step of steps.filter(isText)) this.requireFit(step, session.name);
@@ -122,6 +114,7 @@ class Rename {
       editsAt(place).some(({ newText }) => offsetsOf(newText, this.word).length === 0);
     const missed: Place[] = [];
     for (const place of references.filter((each) => editsAt(each).length === 0 && this.holdsWord(each))) {
+      if (place.session.server.dialect.listsNamesakes && edits.has(place.file)) continue;
       // Servers also list what is merely related, such as calls through an interface in Go.
       const definitions = await definitionsOf(this.scope, place);
       if (definitions.length === 0 || definitions.some(isRenamed)) missed.push(place);

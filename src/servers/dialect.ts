@@ -89,6 +89,10 @@ export interface Dialect {
   inCopy?(context: LaunchContext, root: string): { env?: Record<string, string>; rewritten?: string[] };
   /** Why it cannot update imports for this move, where it would answer as if there were none. */
   refusesMove?(file: string, to: string): string | undefined;
+  /** Where it cannot resolve a word, as in a comment, it goes to any declaration of that name. */
+  guessesDefinitions?: boolean;
+  /** Its references include other symbols of the same name, which its rename tells apart. */
+  listsNamesakes?: boolean;
   /** It never reports an error that another file's change caused. */
   blindToDependents?: boolean;
   /** It stops `workspace/symbol` at this many hits. */

@@ -20,7 +20,7 @@ export interface Language {
 const typescript = {
   tools: [],
   files: {
-    'cart.ts': "/* 😀 */ export function §(n: number) { return n; }\nexport const tax = 2;\n",
+    'cart.ts': '/* 😀 */ export function §(n: number) { return n; }\nexport const tax = 2;\n',
     'pay.ts': `/* 😀 */ import { § } from './cart';
 // The total is due.
 export const due = ['😀', §(1)];
@@ -112,14 +112,14 @@ pub fn other() -> i32 { let total = 1; total }
 int due(void) { return sizeof "😀" + §(1); }
 int other(void) { int total = 1; return total; }
 `,
-      'cart.h': '/* 😀 */ int §(int n);\nstruct Tax { int rate; };\n',
+      'cart.h': '/* 😀 */ int §(int n);\n#pragma once\ntypedef struct { int rate; } Tax;\n',
       'compile_flags.txt': '-xc\n',
     },
     move: { to: 'basket.c' },
     missingImport: {
       file: 'late.c',
-      text: 'int late(void) {\n  struct Tax tax = {1};\n  return tax.rate;\n}\n',
-      symbol: 'tax',
+      text: 'int late(void) {\n  Tax tax = {1};\n  return tax.rate;\n}\n',
+      symbol: 'Tax',
       title: /Include "cart.h" for symbol Tax/,
       adds: '#include "cart.h"',
     },

@@ -22,7 +22,8 @@ export function treeOf(folder: string, prefix = ''): Record<string, string> {
     .flatMap((name) => {
       const file = path.join(folder, name);
       const stats = lstatSync(file);
-      if (stats.isDirectory()) return Object.entries({ [`${prefix}${name}/`]: '', ...treeOf(file, `${prefix}${name}/`) });
+      if (stats.isDirectory())
+        return Object.entries({ [`${prefix}${name}/`]: '', ...treeOf(file, `${prefix}${name}/`) });
       const content = stats.isSymbolicLink() ? readlinkSync(file) : readFileSync(file, 'latin1');
       return [[prefix + name, `${stats.mode.toString(8)} ${content}`]];
     });

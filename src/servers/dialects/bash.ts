@@ -12,6 +12,8 @@ export const bash: Dialect = {
   }),
   outlinesClosedFiles: true,
   blindToDependents: true,
+  guessesDefinitions: true,
+  listsNamesakes: true,
   attach(server) {
     let isIndexed = false;
     return {

@@ -50,6 +50,7 @@ export const clangd: Dialect = {
   inCopy: (context) => ({ rewritten: databasePaths(context).toReversed() }),
   projectFiles: /^(compile_flags\.txt|\.clangd)$/,
   namesContainers: true,
+  guessesDefinitions: true,
   attach(server) {
     const { inbox, documents } = server;
     const compiled = compiledFiles(server.context);
