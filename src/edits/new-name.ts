@@ -8,7 +8,7 @@ import type { Scope } from '../servers/scope';
 import { sourceFrom } from '../workspace/texts';
 import { offsetsOf } from '../workspace/words';
 import { pathOf, type Draft } from './draft';
-import { offsetAfter } from './spans';
+import { offsetAfter, type Span } from './spans';
 
 /** How many uses of the new name are looked up, before and after. */
 const MAX_LOOKED_UP = 300;
@@ -58,27 +58,33 @@ export async function requireSameMeaning(scope: Scope, draft: Draft, target: Tar
     if (!text) return place;
     return { ...place, position: text.new.positionAt(offsetAfter(text.old.offsetAt(place.position), text.spans)) };
   };
+  const isPlain = ({ start, end, text }: Span): boolean => text === newName && end - start === target.word.length;
   const uses = crowded
     .flatMap((change) => {
-      const renamed = change.spans.filter(({ text }) => text === newName).map(({ start }) => start);
+      const renamed = change.spans.filter(isPlain).map(({ start }) => start);
       const file = pathOf(change);
       const source = sourceFrom(file, change.before);
       const offsets = [...renamed, ...offsetsOf(change.before, newName)];
       return offsets.map((offset): Place => ({ session, file, position: source.positionAt(offset) }));
     })
     .slice(0, MAX_LOOKED_UP);
-  const meant: Place[][] = [];
-  for (const use of uses) meant.push((await locate(scope, use, method)).map(moved));
+  // A shorthand stands for two symbols, so it tells nothing.
+  const isInShorthand = ({ file, position }: Place): boolean => {
+    const text = texts.get(file);
+    const offset = text?.old.offsetAt(position) ?? 0;
+    return text?.spans.some((span) => span.start <= offset && offset < span.end && !isPlain(span)) ?? false;
+  };
+  const meanings: [Place, Set<string>][] = [];
+  for (const use of uses.filter((each) => !isInShorthand(each))) {
+    const definitions = await locate(scope, use, method);
+    if (definitions.length > 0 && !definitions.some(isInShorthand))
+      meanings.push([use, new Set(definitions.map(moved).map(keyOf))]);
+  }
   const captured = await session.withTexts(draft.texts(), async (inside) => {
     const found: Place[] = [];
-    for (const [index, use] of uses.entries()) {
-      const lineOf = (place: Place): string => keyOf({ ...place, position: { ...place.position, character: 0 } });
-      const earlier = meant[index] ?? [];
+    for (const [use, meant] of meanings) {
       const now = await locate(scope, { ...moved(use), session: inside }, method);
-      // A definition inside a rewritten shorthand keeps only its line.
-      const key = changes.some(({ spans }) => spans.some(({ text }) => text !== newName)) ? lineOf : keyOf;
-      const wanted = new Set(earlier.map(key));
-      if (earlier.length > 0 && now.length > 0 && !now.some((each) => wanted.has(key(each)))) found.push(use);
+      if (now.length > 0 && !now.some((each) => meant.has(keyOf(each)))) found.push(use);
     }
     return found;
   });

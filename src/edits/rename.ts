@@ -2,7 +2,7 @@ import type { Parsers } from '../checks/parsers';
 import { groupBy } from '../platform/collections';
 import { plural, someOf, Unavailable } from '../platform/report';
 import { reach } from '../navigation/coverage';
-import { definitionsOf, keyOf, requireSupport, type Place } from '../navigation/places';
+import { definitionsOf, inOrder, keyOf, locate, requireSupport, type Place } from '../navigation/places';
 import { referencesTo } from '../navigation/references';
 import { resolveTarget, type Target, type TargetInput } from '../navigation/target';
 import { readIfAllowed } from '../servers/access';
@@ -127,10 +127,21 @@ class Rename {
     for (const { file } of declarations) requireEditable(this.scope, file);
     const named = declarations.filter((each) => keyOf(each) !== keyOf(alias) && this.holdsWord(each));
     if (named.length > 0) return named.slice(0, 1);
+    // Going to the definition passes over `export { other as word }`.
+    const references = await locate(this.scope, alias, 'textDocument/references', {
+      context: { includeDeclaration: true },
+    });
+    const exported = inOrder(references).filter((each) => this.holdsWord(each) && this.isExportedAs(each));
+    if (exported.length === 1) return exported;
     throw new Unavailable(
       `${this.scope.display(alias.file)} imports ${this.word} from a module that does not declare it by that name. ` +
         'Give the filePath and line of the export.',
     );
+  }
+
+  private isExportedAs({ file, position }: Place): boolean {
+    const before = readIfAllowed(this.scope, file)?.getText({ start: { line: 0, character: 0 }, end: position }) ?? '';
+    return /^export\s+(type\s+)?(\{[^{}]*|\*)\sas\s+$/.test(before.slice(before.lastIndexOf('export')));
   }
 
   private holdsWord({ file, position }: Place): boolean {

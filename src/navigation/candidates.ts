@@ -145,7 +145,9 @@ export async function candidatesAt(scope: Scope, mentions: Place[]): Promise<Can
     for (const each of definitions) seen.add(keyOf(each));
     if (!isNew) continue;
     const [first, ...rest] = await Promise.all(definitions.map((each) => declarationAt(scope, each)));
-    if (first) candidates.push({ place, declarations: [first, ...rest] });
+    // In `import { pad } from 'pad'`, the module's start may be the declaration's too.
+    if (first && !candidates.some(({ declarations }) => keyOf(declarations[0]) === keyOf(first)))
+      candidates.push({ place, declarations: [first, ...rest] });
   }
   return candidates;
 }
