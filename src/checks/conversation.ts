@@ -85,6 +85,8 @@ export class Conversation {
 
   /** The findings that have not been told yet, which from now on have been. */
   news(scope: Scope, isCurrent: boolean = true): Report | undefined {
+    // A hook that has given up waiting tells nobody.
+    if (scope.token.isCancellationRequested) return undefined;
     if (this.missedEdit) {
       this.missedEdit = false;
       scope.gaps.add('Sextant has no baseline from before this edit, so it was not checked. Later edits will be.');

@@ -6,19 +6,27 @@ import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { createMessageConnection } from 'vscode-jsonrpc/node';
 import { hooks } from '../../media/plugin/hooks/hooks.json';
-import { HelloNotification, HookRequest, StopWaitRequest } from '../../src/engine/protocol';
+import { AgentStateRequest, HelloNotification, HookRequest, StopWaitRequest } from '../../src/engine/protocol';
 import { socketPath } from '../../src/platform/locations';
 import { securePrivateFolder, tryConnect } from '../../src/platform/socket';
 import { CLI, sandboxForTest, type Sandbox } from '../support/sandbox';
 import { installCopy, PLUGIN, pointerIn, runHook } from './installation';
+import { FILES, SHELL_CHANGE } from './signature-change';
 
 const SILENT = { code: 0, stdout: '', stderr: '' };
 const DIST = path.dirname(CLI);
 /** The launcher alone, without the `|| true` that the plugin adds. */
 const LAUNCHER = `/bin/sh '${PLUGIN}/launcher/sextant' hook`;
 
-const payload = (sandbox: Sandbox, event = 'PreToolUse') =>
-  JSON.stringify({ hook_event_name: event, session_id: 's', cwd: sandbox.folder, tool_name: 'Bash', tool_input: {} });
+const payload = (sandbox: Sandbox, event = 'PreToolUse', more = {}) =>
+  JSON.stringify({
+    hook_event_name: event,
+    session_id: 's',
+    cwd: sandbox.folder,
+    tool_name: 'Bash',
+    tool_input: {},
+    ...more,
+  });
 
 /** Stands where the engine would, and answers a hook with `reply`. */
 async function fakeEngine(sandbox: Sandbox, reply: (socket) => unknown, stopWait = 0) {
@@ -113,6 +121,24 @@ describe('sextant hook', () => {
     const events = Object.keys(hooks);
     const results = await Promise.all(events.map((event) => runHook(HOOK, sandbox.env, payload(sandbox, event))));
     expect(results).toEqual(events.map(() => SILENT));
+  });
+
+  test('what a hook gave up waiting for is told by the next', async () => {
+    const sandbox = await sandboxForTest({ files: FILES });
+    // VS Code's dialect, in which the hook after a tool tells nothing.
+    const call = { timestamp: '', tool_use_id: '1' };
+    const hook = (event: string) => runHook(HOOK, sandbox.env, payload(sandbox, event, call));
+    const { enginePid } = await sandbox.status();
+    for (const event of ['UserPromptSubmit', 'PreToolUse']) await hook(event);
+    sandbox.run('sh', '-c', SHELL_CHANGE);
+    await hook('PostToolUse');
+    const connection = await sandbox.connection();
+    await expect.poll(async () => (await connection.sendRequest(AgentStateRequest, {})).openErrors).toHaveLength(1);
+
+    process.kill(enginePid, 'SIGSTOP');
+    const late = await hook('PreToolUse').finally(() => process.kill(enginePid, 'SIGCONT'));
+    expect(late).toEqual(SILENT);
+    await expect.poll(async () => (await hook('PreToolUse')).stdout).toContain('ts 2345');
   });
 
   test.for([

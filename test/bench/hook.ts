@@ -33,8 +33,8 @@ try {
   // Interleaved, so that a change in the machine's load falls on all alike.
   const rounds = Array.from({ length: ROUNDS }, () => Object.values(ways).map((way) => time(way)));
   for (const [index, name] of Object.keys(ways).entries()) {
-    const median = rounds.map((round) => round[index]).sort((a, b) => a - b)[ROUNDS / 2];
-    console.log(`${name}: ${median.toFixed(1)} ms`);
+    const times = rounds.map((round) => round[index]).sort((a, b) => a - b);
+    console.log(`${name}: median ${times[ROUNDS / 2].toFixed(1)} ms, fastest ${times[0].toFixed(1)} ms`);
   }
 } finally {
   time([process.execPath, cli, 'stop']);
