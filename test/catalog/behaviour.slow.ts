@@ -96,7 +96,11 @@ test('JSON and YAML fetch no schema and say so, use a local one, and allow comme
 
 test('jdtls finds what a change broke elsewhere, and writes nothing into the project', async () => {
   const { name, conda, files } = caseOf('jdtls');
-  const sandbox = await withServers([], { files }, path.join(await condaPackages(name, [conda]), 'bin'));
+  const sandbox = await withServers(
+    [],
+    { files, options: { warmupTimeout: 300_000 } },
+    path.join(await condaPackages(name, [conda]), 'bin'),
+  );
   sandbox.commit();
   sandbox.write({ 'src/A.java': files['src/A.java'].replace('int n)', 'int n, int m)') });
   expect((await sandbox.cli(['check'])).stdout).toMatch(/^1 new error in 1 file.*\nsrc\/B.java/);

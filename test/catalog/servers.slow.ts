@@ -15,7 +15,12 @@ test('every npm server has a case', () => {
 test.each(CASES)(
   '$name answers a query and reports an introduced error',
   async ({ name, conda, tools, files, query, rows, error }) => {
-    const sandbox = await sandboxForTest({ files, tools, env: await registryEnvironment() });
+    const sandbox = await sandboxForTest({
+      files,
+      tools,
+      options: { warmupTimeout: 300_000 },
+      env: await registryEnvironment(),
+    });
     if (conda) {
       const prefix = await condaPackages(name, [conda]);
       // conda-forge's Dart lacks this file of the SDK, without which its language server does not start.
