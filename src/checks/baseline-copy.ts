@@ -19,7 +19,7 @@ import { Workspaces } from '../workspace/workspaces';
 import type { EditsSoFar } from './edits-so-far';
 
 const MAX_COPIED_FILES = 20_000;
-const NEVER_COPIED = /^\.(git|cache)$/;
+const NEVER_COPIED = /^\.(git|cache|env(\..*)?)$/;
 /** Where servers build. Shared, it would hand the copy's results to the real server, and to the user. */
 const BUILD_FOLDER = /^(target|bin|obj|_build|\.build|\.gradle|\.?zig-cache|\.elixir_ls)$/;
 

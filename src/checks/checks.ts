@@ -134,6 +134,12 @@ export class Checks {
     }
   }
 
+  /** The conversation that an `lsp` call comes from, if hooks leave no doubt. */
+  querying(workspace: Workspace): Conversation | undefined {
+    const candidates = [...(this.folders.get(workspace)?.conversations.values() ?? [])].filter((each) => each.isQuerying);
+    return candidates.length === 1 ? candidates[0] : undefined;
+  }
+
   agentState(workspace: Workspace): { openErrors: Row[]; lastHookAt?: number } {
     const folder = this.folders.get(workspace);
     const conversations = [...(folder?.conversations.values() ?? [])];

@@ -28,6 +28,8 @@ function briefly(findings: Located[], notes: string[] = []): { rows: Row[]; body
 
 /** One agent conversation in one folder: its task's check, and what it has been told. */
 export class Conversation {
+  /** It is in a call of our `lsp` tool, which is given no conversation's id. */
+  isQuerying = false;
   /** Its reason for going on was handed back in this turn. */
   private hasHandedBack = false;
   /** The workspace's version when its latest tool call began. */
@@ -66,6 +68,7 @@ export class Conversation {
   /** What to tell the model, if anything. Gaps in it are added to the scope's. */
   async hear(scope: Scope, event: HookEvent, cwd: string): Promise<Report | undefined> {
     const named = ({ files }: ToolCall): string[] => files.map((file) => canonical(path.resolve(cwd, file)));
+    this.isQuerying = event.kind === 'beforeTool' && event.call.isQuery === true;
     switch (event.kind) {
       case 'beforeTool':
         if (event.call.mayWrite) this.authors.begin(this.id, event.call.id, named(event.call));
@@ -83,8 +86,13 @@ export class Conversation {
     }
   }
 
+  /** A verdict that has come in since the last hook. */
+  async lateNews(scope: Scope): Promise<Report | undefined> {
+    return this.news(scope, await this.catchUp());
+  }
+
   /** The findings that have not been told yet, which from now on have been. */
-  news(scope: Scope, isCurrent: boolean = true): Report | undefined {
+  private news(scope: Scope, isCurrent: boolean): Report | undefined {
     // A hook that has given up waiting tells nobody.
     if (scope.token.isCancellationRequested) return undefined;
     if (this.missedEdit) {

@@ -12,6 +12,8 @@ export interface ToolCall {
   /** The same before and after the call. */
   id: string;
   mayWrite: boolean;
+  /** It is our own `lsp` tool. */
+  isQuery?: boolean;
   /** The files that an edit tool named, as it spelled them. */
   files: string[];
 }

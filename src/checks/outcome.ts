@@ -3,7 +3,7 @@ import { groupBy, uniqueBy } from '../platform/collections';
 import { plural, type Report } from '../platform/report';
 import type { Scope } from '../servers/scope';
 import { type Located, rowsOf, tally } from './finding';
-import { projectFileOf } from './impact/languages';
+import { projectFileOf, standsAlone } from './impact/languages';
 import type { Lane } from './lane';
 import type { Tracker } from './tracker';
 import type { Introduced, Verdict } from './verdict';
@@ -34,15 +34,20 @@ export function gapsOf(scope: Scope, { lanes, edits }: Tracker): string[] {
     ].map((item) => ({ ...item, why: lane.stale.has(item.file) ? waiting : item.gaps.join(' ') }));
     return [...groupBy(items, ({ depth, why }) => `${depth} ${why}`).values()].flatMap((group) => {
       const files = scope.list(group.map(({ file }) => file));
-      const { depth, why } = group[0] ?? {};
+      const { file = '', depth, why } = group[0] ?? {};
       if (!why) return [];
       return depth === 'server'
         ? why
         : depth === 'syntax'
           ? `syntax only for ${files}: ${why}`
-          : `${files} went unchecked: ${why}`;
+          : `${files} ${lane.stale.has(file) ? 'not checked yet' : 'went unchecked'}: ${why}`;
     });
   });
+  for (const { file, after } of edits.changes.values()) {
+    const route = after === undefined && !standsAlone(file) ? scope.route(file) : undefined;
+    if (route?.kind !== 'unusable' || route.cause === 'disabled') continue;
+    gaps.push(`The users of deleted files went unchecked: ${route.reason}`);
+  }
   if (edits.unknown.size > 0) {
     gaps.push(`${scope.list([...edits.unknown])} changed, but the old or the new text is too large or unreadable.`);
   }

@@ -186,9 +186,16 @@ export class Tracker implements LaneOwner {
       byAuthor.push([author, changes, await this.impact.of(scope.workspace, changes, serverOf)]);
     }
 
+    // An edit on top of an edit may undo it, in whole or in part: then fewer files matter than each of them reached.
+    const edits = this.edits.updated(latest.version, written, net);
+    const mayUndo = byAuthor.some(([, changes, affected]) =>
+      changes.some(({ file }) => this.edits.changes.has(file) && (affected.size > 0 || !edits.changes.has(file))),
+    );
+    const reach = mayUndo ? await this.impact.of(scope.workspace, [...edits.changes.values()], serverOf) : undefined;
+
     // From here on nothing waits, so that a lane sees the old state or the new one.
     this.latest = latest;
-    this.edits = this.edits.updated(latest.version, written, net);
+    this.edits = edits;
     for (const [author, changes, affected] of byAuthor) {
       for (const { file, after } of changes) {
         this.routes.set(file, routeKey(scope, file));
@@ -196,10 +203,10 @@ export class Tracker implements LaneOwner {
       }
       for (const file of affected) this.mark(scope, file, (cause) => cause.indirect.add(author));
     }
-    for (const lane of this.lanes) this.tidy(lane, step.changes, written);
+    for (const lane of this.lanes) this.tidy(lane, step.changes, written, reach);
   }
 
-  private tidy(lane: Lane, changes: Change[], written: string[]): void {
+  private tidy(lane: Lane, changes: Change[], written: string[], reach: ReadonlySet<string> | undefined): void {
     const { source, verdicts } = lane;
     for (const { file, before, after } of changes) {
       const moved = before === undefined && verdicts.get(this.edits.origin(file, after ?? '')?.file ?? '');
@@ -208,8 +215,8 @@ export class Tracker implements LaneOwner {
     for (const { file, after } of changes) if (after === undefined) lane.forget(file);
     // A save changes no text, but a server that reads the disk could not answer before it.
     for (const file of written) if (verdicts.get(file)?.gaps.length) lane.doubted.add(file);
-    if (this.edits.changes.size === 0) {
-      for (const file of [...verdicts.keys(), ...lane.stale.keys()]) if (!lane.carried.has(file)) lane.forget(file);
+    for (const file of reach ? [...verdicts.keys(), ...lane.stale.keys()] : []) {
+      if (!reach?.has(file) && !this.edits.changes.has(file) && !lane.carried.has(file)) lane.forget(file);
     }
     const isItsOwn = (file: string): boolean => typeof source === 'string' || source.languageOf(file) !== undefined;
     if (written.some(isItsOwn) || changes.length > 0) lane.interrupt();

@@ -3,9 +3,13 @@ import { baselineAt } from '../checks/baseline';
 import type { CheckReport, Checks } from '../checks/checks';
 import type { Tracker } from '../checks/tracker';
 import { Incomplete, messageOf } from '../platform/report';
-import { Scope } from '../servers/scope';
+import { Scope, type ScopeRequest } from '../servers/scope';
 import type { Services } from '../servers/services';
+import { type Answer, MAX_ANSWER, render } from '../tools/render';
 import type { Client } from './client';
+
+/** The most that a hook's text can take, its first line's reasons included. */
+const MAX_NOTICE = 6500;
 
 /** What "this task" means to one client: since it connected, since the latest prompt, or since HEAD. */
 export class Task {
@@ -41,6 +45,18 @@ export class Task {
       trackers.push(tracker);
     }
     return this.checks.check(scope, trackers);
+  }
+
+  /** Adds a verdict on an earlier edit to the answer that an agent is about to get, if there is room. */
+  async withLateVerdict(request: ScopeRequest, answer: Answer): Promise<Answer> {
+    if (answer.status === 'unavailable') return answer;
+    const conversation = this.checks.querying(this.services.workspaces.at(request.folder));
+    if (!conversation || answer.text.length > MAX_ANSWER - MAX_NOTICE) return answer;
+    return Scope.with(this.services, request, async (scope) => {
+      const report = await conversation.lateNews(scope);
+      const late = report && render(report, { gaps: scope.gaps, display: (file) => scope.display(file) });
+      return late ? { ...answer, text: `${answer.text}\n\n${late.text}` } : answer;
+    }).catch(() => answer);
   }
 
   private begin(folders: string[]): void {

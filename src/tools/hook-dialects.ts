@@ -38,7 +38,8 @@ const EDIT_TOOL =
   /^(edit|write|create|multiedit|str_replace_editor|apply_patch|create_file|insert_edit_into_file|(multi_)?replace_string_in_file)$/i;
 /** Any other tool may write. */
 const READING_TOOL =
-  /^(read|view|grep|rg|glob|ls|web_?(fetch|search)|todowrite|report_intent|ask_?user(question)?|read_file|list_dir|(file|grep|semantic|tool)_search|get_errors|fetch_webpage|manage_todo_list)$|(^|[_-])lsp(query)?$/i;
+  /^(read|view|grep|rg|glob|ls|web_?(fetch|search)|todowrite|report_intent|ask_?user(question)?|read_file|list_dir|(file|grep|semantic|tool)_search|get_errors|fetch_webpage|manage_todo_list)$/i;
+const OUR_QUERY = /(^|[_-])lsp(query)?$/i;
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$/gm;
 
 export interface Hook {
@@ -80,6 +81,7 @@ function eventOf(payload: Payload): HookEvent {
 
 function callOf({ tool_name: tool = '', tool_use_id, tool_input }: Payload): ToolCall {
   const id = tool_use_id ?? shortHash(JSON.stringify([tool, tool_input]));
+  if (OUR_QUERY.test(tool)) return { id, mayWrite: false, isQuery: true, files: [] };
   const { data: input } = editInput.safeParse(typeof tool_input === 'string' ? { patch: tool_input } : tool_input);
   if (!EDIT_TOOL.test(tool) || !input) return { id, mayWrite: !READING_TOOL.test(tool), files: [] };
   if (input.command === 'view') return { id, mayWrite: false, files: [] };

@@ -43,6 +43,16 @@ test('a late word on text that is gone is not believed, and a late verdict says 
   await expect.poll(() => agent.read()).toMatch(/^Sextant: an earlier edit was applied, and introduced 1 new error/);
 });
 
+test('a late verdict goes out with an lsp answer', async () => {
+  const { sandbox } = await begin({ servers: { fake: fake('late-with-version') }, files: { 'a.x': 'good\n' } });
+  const agent = await agentIn(sandbox);
+  await agent.prompt();
+  await agent.write('a.x', 'bad');
+  expect(await agent.hook('PreToolUse', { tool_name: 'mcp__sextant__lsp' })).toBeUndefined();
+  await expect.poll(() => sandbox.ask('diagnostics')).toMatch(/\n\nSextant: an earlier edit was applied/);
+  expect(await agent.read()).toBe('');
+});
+
 test('a server that never publishes gives Incomplete, and a syntax check', async () => {
   const files = { 'a.py': 'x = 1\n', 'b.py': '' };
   const silent = { ...fake('silent', '.py'), requestTimeout: 4000 };
@@ -85,6 +95,8 @@ describe('with no server', () => {
     const all = await sandbox.ask('diagnostics', { filePath: 'a.py' });
     expect(all).toMatch(/^Incomplete: syntax only for a\.py: .*\n2 errors in 1 file/);
     expect(await sandbox.ask('diagnostics', { filePath: 'notes.md' })).toMatch(/^Unavailable: /);
+    sandbox.remove('a.py');
+    expect(await after({})).toMatch(/^Incomplete: The users of deleted files went unchecked/);
   });
 
   test('a hook tells of it, and a server that is added takes over', async () => {

@@ -63,6 +63,12 @@ test('a caller that was never opened breaks, and is mended by a revert', async (
   expect(await after({ 'a.ts': T['a.ts'] })).toEqual([]);
 });
 
+test('a dependent of an edit that was undone is no longer counted', async () => {
+  await after({ 'a.ts': T['a.ts'].replace('number', 'string'), 'c.ts': 'export {};\n' });
+  sandbox.write({ 'a.ts': T['a.ts'] });
+  expect(await check()).toMatch(/^No new errors \(checked 1 changed file; /);
+});
+
 test('a missing module is imported, created and deleted', async () => {
   expect(await after({ 'b.ts': `${T['b.ts']}import { g } from './c';\ng();\n` })).toEqual(['b.ts:3 2307']);
   expect(await after({ 'c.ts': 'export function g() {}\n' })).toEqual([]);

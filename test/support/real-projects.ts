@@ -44,6 +44,13 @@ const projects = {
     await writeJson(path.join(folder, 'pyrightconfig.json'), { include: ['pip'], exclude: ['pip/_vendor'] });
   },
 
+  /** Python: requests, as Debian 12 carries it, without its dependencies. pyright finds old errors in it. */
+  async requests(folder: string) {
+    const packages = path.join(await debianPackages('requests', ['python3-requests']), 'usr/lib/python3/dist-packages');
+    await copy(path.join(packages, 'requests'), path.join(folder, 'requests'));
+    await writeJson(path.join(folder, 'pyrightconfig.json'), { include: ['requests'] });
+  },
+
   /** Go: golang.org/x/mod, as Go's own tools carry it. */
   async 'x-mod'(folder: string) {
     await copy(path.join(await goPrefix(), 'go', 'src', 'cmd', 'vendor', 'golang.org', 'x', 'mod'), folder);

@@ -42,6 +42,7 @@ export class EngineLink implements vscode.Disposable {
   private writer: SocketMessageWriter | undefined;
   private running: LanguageClient | undefined;
   private losses: number[] = [];
+  private hasConnected = false;
   private disposed = false;
 
   constructor(private readonly log: vscode.LogOutputChannel) {
@@ -129,10 +130,13 @@ export class EngineLink implements vscode.Disposable {
   private async connect(): Promise<Connection> {
     const socket = (this.socket = await openEngineSocket());
     const transports = { reader: new SocketMessageReader(socket), writer: new SocketMessageWriter(socket) };
+    const resumed = this.hasConnected;
+    this.hasConnected = true;
     this.writer = transports.writer;
     socket.once('close', () => this.lost(socket));
     // Ahead of `initialize`, so that the engine knows the folders and their trust before the first document.
-    this.write(HelloNotification, { client: 'window', environment: process.env, cwd: localFolders()[0] ?? homedir() });
+    const cwd = localFolders()[0] ?? homedir();
+    this.write(HelloNotification, { client: 'window', environment: process.env, cwd, resumed });
     this.sendWindowState();
 
     const client = new LanguageClient('sextant', 'Sextant', () => Promise.resolve(transports), {

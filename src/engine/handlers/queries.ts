@@ -18,11 +18,12 @@ export const queries: Feature = (engine) => (client) => {
     const input = parseInput(queryInput, raw);
     const { operation, symbol, filePath, offset } = input;
     const request = client.scopeRequest(token, { folder, filePath });
-    const answer = await answerRead(engine.services, request, { offset, rows }, async (scope) =>
+    let answer = await answerRead(engine.services, request, { offset, rows }, async (scope) =>
       query(scope, input, rows, checking),
     );
     // Rows are asked for by the palette and by programs, not by agents.
     if (!rows) {
+      if (operation !== 'checkEdits') answer = await task.withLateVerdict(request, answer);
       const title = `${operation} ${symbol ?? input.query ?? filePath ?? ''}`.trim();
       const from = client.hello?.client ?? 'cli';
       engine.announce({ ...answer, folder: request.folder, client: from, title, at, milliseconds: Date.now() - at });

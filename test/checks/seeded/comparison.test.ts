@@ -15,16 +15,12 @@ const SEED = Number(process.env.SEXTANT_SEED ?? 1);
 /** Edits pile up against one baseline, and are all undone after this many. */
 const STREAK = 4;
 
+const inPython = { language: python, tools: ['pyright', 'python'], compile: pyrightErrors, unchecked: /_vendor/ } as const;
 const projects = [
   { name: 'rxjs', language: typescript, tools: [], compile: tscErrors, unchecked: /umd\.ts$/, plantedErrors: 60 },
-  {
-    name: 'pip',
-    language: python,
-    tools: ['pyright', 'python'],
-    compile: pyrightErrors,
-    unchecked: /_vendor/,
-    plantedErrors: 0,
-  },
+  { name: 'requests', ...inPython, plantedErrors: 0 },
+  // pyright takes long over pip, so the short run leaves it out.
+  ...(EDITS > STREAK ? [{ name: 'pip', ...inPython, plantedErrors: 0 } as const] : []),
 ] as const;
 type Project = (typeof projects)[number];
 
@@ -104,7 +100,7 @@ test.each(projects)(
     sandbox.commit();
     await sandbox.ask('checkEdits');
     const old = await compile(original);
-    expect(old.length).toBeGreaterThan(50);
+    expect(old.length).toBeGreaterThan(20);
 
     const edits = editsTo(original, old, editor, random);
     const totals = { oldErrors: old.length, edits: EDITS, withNewErrors: 0, newErrors: 0, missed: [], invented: [] };
