@@ -136,7 +136,9 @@ export class Checks {
 
   /** The conversation that an `lsp` call comes from, if hooks leave no doubt. */
   querying(workspace: Workspace): Conversation | undefined {
-    const candidates = [...(this.folders.get(workspace)?.conversations.values() ?? [])].filter((each) => each.isQuerying);
+    const candidates = [...(this.folders.get(workspace)?.conversations.values() ?? [])].filter(
+      (each) => each.isQuerying,
+    );
     return candidates.length === 1 ? candidates[0] : undefined;
   }
 

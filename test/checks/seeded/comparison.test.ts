@@ -15,7 +15,12 @@ const SEED = Number(process.env.SEXTANT_SEED ?? 1);
 /** Edits pile up against one baseline, and are all undone after this many. */
 const STREAK = 4;
 
-const inPython = { language: python, tools: ['pyright', 'python'], compile: pyrightErrors, unchecked: /_vendor/ } as const;
+const inPython = {
+  language: python,
+  tools: ['pyright', 'python'],
+  compile: pyrightErrors,
+  unchecked: /_vendor/,
+} as const;
 const projects = [
   { name: 'rxjs', language: typescript, tools: [], compile: tscErrors, unchecked: /umd\.ts$/, plantedErrors: 60 },
   { name: 'requests', ...inPython, plantedErrors: 0 },
@@ -57,7 +62,9 @@ async function compilerFor({ name, tools, compile }: Project, files: Files) {
   await copyRealProject(name, sandbox.folder);
   const write = writerFor(sandbox, files);
   return async (state: Files): Promise<CompilerError[]> => {
-    const key = shortHash(JSON.stringify([ts.version, sandbox.env.PATH, ...[...state].map(([file, lines]) => [file, textOf(lines)])]));
+    const key = shortHash(
+      JSON.stringify([ts.version, sandbox.env.PATH, ...[...state].map(([file, lines]) => [file, textOf(lines)])]),
+    );
     const folder = await cached(`errors-${name}-${key}`, async (folder) => {
       write(state);
       writeFileSync(path.join(folder, 'errors.json'), JSON.stringify(await compile(sandbox.folder, sandbox.env)));
@@ -84,18 +91,30 @@ test.each(projects)(
   `${EDITS} seeded edits to $name`,
   async (project) => {
     const { name, language, tools, unchecked, plantedErrors } = project;
-    const sandbox = await sandboxForTest({ tools: [...tools], options: { checkTimeout: 120_000, warmupTimeout: 300_000 } });
+    const sandbox = await sandboxForTest({
+      tools: [...tools],
+      options: { checkTimeout: 120_000, warmupTimeout: 300_000 },
+    });
     await copyRealProject(name, sandbox.folder);
     const random = seededRandom(SEED);
     const editor = new Editor(language, random);
     const names = readdirSync(sandbox.folder, { recursive: true, encoding: 'utf8' })
       .filter((file) => file.endsWith(language.extension) && !unchecked.test(file))
       .sort();
-    const published: Files = new Map(names.map((file) => [file, sandbox.read(file).split('\n').map((text) => editor.line(text))]));
+    const published: Files = new Map(
+      names.map((file) => [
+        file,
+        sandbox
+          .read(file)
+          .split('\n')
+          .map((text) => editor.line(text)),
+      ]),
+    );
     const [write, compile] = [writerFor(sandbox, published), await compilerFor(project, published)];
 
     const original = new Map(published);
-    for (let count = 0; count < plantedErrors; ) count += Number(editor.kinds['error in a body'](original, editor.pick(names)));
+    for (let count = 0; count < plantedErrors;)
+      count += Number(editor.kinds['error in a body'](original, editor.pick(names)));
     write(original);
     sandbox.commit();
     await sandbox.ask('checkEdits');
@@ -122,7 +141,11 @@ test.each(projects)(
         totals.invented.push(...invented);
         totals.newErrors += expected.length;
         totals.withNewErrors += Number(expected.length > 0);
-        if (EDITS > STREAK) console.log(`${label}: ${answer.text.split('\n')[0]}`, ...(missed.length + invented.length > 0 ? [{ missed, invented }] : []));
+        if (EDITS > STREAK)
+          console.log(
+            `${label}: ${answer.text.split('\n')[0]}`,
+            ...(missed.length + invented.length > 0 ? [{ missed, invented }] : []),
+          );
       });
     }
     await compared;
