@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -38,7 +38,7 @@ test('Restricted Mode answers from the shipped server, and trust takes effect wi
   expect(await hostPid()).toBe(before);
 });
 
-test('each folder of a multi-root workspace answers, and has its own servers in the panel', async () => {
+test('each folder of a multi-root workspace answers, has its own servers in the panel, and is trusted alone', async () => {
   const { editor, ui } = await open({
     open: 'both.code-workspace',
     files: {
@@ -60,6 +60,14 @@ test('each folder of a multi-root workspace answers, and has its own servers in 
       .allTextContents()
       .then((all) => all.filter((row) => /^(one$|two$|own)/.test(row)));
   await expect.poll(rows).toEqual(['one', 'two', 'owninstalled · .x']);
+
+  await ui.open('two/b.ts');
+  await ui.palette('Set Up Copilot CLI');
+  await ui.notifications.getByRole('button', { name: 'Always Trust This Folder' }).click();
+  await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Trust' }).click();
+  await ui.notifications.filter({ hasText: 'is now trusted' }).waitFor();
+  const { options } = JSON.parse(readFileSync(path.join(editor.home, '.mework/lsp.json'), 'utf8'));
+  expect(options.trustedWorkspaces).toEqual([path.join(editor.folder, 'two')]);
 });
 
 test("in a folder opened through a link, a result opens under the window's spelling", async () => {

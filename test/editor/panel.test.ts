@@ -109,7 +109,7 @@ test('it shows that hooks are heard, and the errors that an agent left open', as
   hook('PostToolUse', edit);
   hook('Stop');
   await expect.poll(activity).toMatch(/^Hookslast heard at .*\nErrors left open2\n/);
-  await ui.treeRows('Agent Activity').filter({ hasText: 'src/checkout.ts:8' }).click();
+  await ui.treeRows('Agent Activity').filter({ hasText: 'checkout.ts:8' }).click();
   await expect.poll(ui.place).toBe('src/checkout.ts:8');
   await editor.write(shopFiles());
 });

@@ -13,7 +13,7 @@ describe.each(['current', 'oldest'] as const)('the lsp tool in the %s VS Code', 
   const pids = async () => (await editor.status()).servers.flatMap(({ processes }) => processes.map(({ pid }) => pid));
 
   beforeAll(async () => {
-    editor = await startEditor({ version, files, settings: { 'files.hotExit': 'onExitAndWindowClose' } });
+    editor = await startEditor({ version, files });
     ui = workbenchOf(editor);
   });
   afterEach(() => ui.reset());

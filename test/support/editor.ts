@@ -45,6 +45,7 @@ const QUIET_SETTINGS = {
   'telemetry.telemetryLevel': 'off',
   'json.schemaDownload.enable': false,
   'typescript.disableAutomaticTypeAcquisition': true,
+  'remote.autoForwardPorts': false,
   'files.autoSave': 'off',
   'git.enabled': false,
   'window.dialogStyle': 'custom',

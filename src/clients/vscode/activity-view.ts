@@ -1,9 +1,11 @@
+import path from 'node:path';
 import {
   type Activity,
   ActivityNotification,
   type AgentState,
   AgentStateChangedNotification,
   AgentStateRequest,
+  type Row,
 } from '../../engine/protocol';
 import { messageOf } from '../../platform/report';
 import { coalesced } from './coalesced';
@@ -35,7 +37,7 @@ export const activityView: Feature = ({ engine, answers, log, own }) => {
         description: String(errors.length || 'none'),
         tooltip: 'Errors that an agent introduced and has not fixed, as of the last check',
         iconPath: errors.length ? icon('error', 'problemsErrorIcon.foreground') : icon('check'),
-        children: errors.slice(0, SHOWN_ERRORS).map((row, index) => rowNode(row, String(index))),
+        children: errors.slice(0, SHOWN_ERRORS).map(errorNode),
       },
       {
         key: `calls ${calls.length > 0}`,
@@ -85,6 +87,17 @@ function hooksNode(lastHookAt: number): TreeNode {
       'Hooks tell an agent of the errors that its edits introduce. They call as soon as you send it a prompt. ' +
       'Copilot in VS Code needs no set-up; for a terminal agent, run "Sextant: Set Up Copilot CLI" or "Set Up Claude Code".',
     iconPath: lastHookAt ? icon('plug', 'testing.iconPassed') : icon('debug-disconnect'),
+  };
+}
+
+/** The place goes first: one change often causes the same error in many. */
+function errorNode(row: Row, index: number): TreeNode {
+  const label = `${path.basename(row.file)}:${row.line}`;
+  return {
+    ...rowNode(row, String(index)),
+    label,
+    description: row.text.replace(/^error /, ''),
+    iconPath: icon('file'),
   };
 }
 

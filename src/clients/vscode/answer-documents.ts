@@ -16,8 +16,8 @@ export class AnswerDocuments implements vscode.Disposable {
   async show(title: string, text: string, viewColumn?: vscode.ViewColumn): Promise<void> {
     const query = String(++this.shown);
     this.texts.set(query, text);
-    // The suffix keeps a title that ends in a file's name from choosing that file's language.
-    const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${title.replace(/[\\/]/g, ' ')}.txt`, query });
+    // The suffix chooses the grammar.
+    const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${title.replace(/[\\/]/g, ' ')}.sextant`, query });
     await vscode.window.showTextDocument(uri, { viewColumn, preview: true });
   }
 

@@ -15,9 +15,11 @@ export function createApi({ engine, statuses, own }: Services): SextantApi {
     await statuses.refresh();
   }
 
-  /** The engine validates entries, as it does those of lsp.json. */
+  /** The engine validates entries, as it does those of lsp.json, but only for a folder. */
   async function faultOf(name: string): Promise<string | undefined> {
-    const { servers } = await engine.request(StatusRequest, { folder: localFolders()[0] });
+    const [folder] = localFolders();
+    if (folder === undefined) return undefined;
+    const { servers } = await engine.request(StatusRequest, { folder });
     return servers.find((each) => each.name === name && each.layer === 'extension' && each.state === 'rejected')
       ?.detail;
   }
