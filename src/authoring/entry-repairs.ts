@@ -4,7 +4,7 @@ import { type Edit, getNodeValue, type Node } from 'jsonc-parser';
 import { CATALOG, serversFor, serverWithCommand } from '../config/catalog';
 import type { LoadedConfig } from '../config/config';
 import { type Declaration, wordsIn } from '../config/declaration';
-import { append, insert, insertAfter, remove, replace } from '../config/editing';
+import { append, insert, insertAfter, remove, replace } from '../platform/json-edits';
 import type { LspFile } from '../config/file';
 import { suffixOf } from '../config/languages';
 import { entrySchema, type WrittenEntry } from '../config/schema';

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { Node } from 'jsonc-parser';
 import { readDeclaration } from '../config/declaration';
-import { append, indentAt, insert, lineEndOf, remove, replace } from '../config/editing';
+import { append, indentAt, insert, lineEndOf, remove, replace } from '../platform/json-edits';
 import type { LspFile } from '../config/file';
 import { optionsSchema } from '../config/schema';
 import { effectiveProperties, type Property, quote } from '../config/syntax';

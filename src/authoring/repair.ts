@@ -1,6 +1,6 @@
 // The parts that quick fixes are made of.
 import { createScanner, type Edit, type Node } from 'jsonc-parser';
-import { lineEndOf, replace } from '../config/editing';
+import { lineEndOf, replace } from '../platform/json-edits';
 
 export interface Repair {
   title: string;

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { applyEdits } from 'jsonc-parser';
 import type { LoadedConfig } from '../config/config';
-import { remove, replace } from '../config/editing';
+import { remove, replace } from '../platform/json-edits';
 import { type FileOrigin, filesFor, type LspFile, parseFile } from '../config/file';
 import { isInstallable } from '../config/installs';
 import { optionsSchema } from '../config/schema';

@@ -3,7 +3,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { bundled, stateFolder } from '../platform/locations';
-import { replaceFile } from './replace-file';
+import { replaceFile } from '../platform/replace-file';
 
 /**
  * Points the launchers at this installation. The command line yields to an extension that is still installed,

@@ -1,10 +1,11 @@
 // `options.trustedWorkspaces`.
-import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { applyEdits, type Edit, type Node } from 'jsonc-parser';
 import { canonical, isInside } from '../platform/paths';
+import { replaceFile } from '../platform/replace-file';
 import { Unavailable } from '../platform/report';
-import { append, insert, lineEndOf, remove } from './editing';
+import { append, insert, lineEndOf, remove } from '../platform/json-edits';
 import { expandHome, parseFile, placeOf, userFile } from './file';
 import { optionsSchema } from './schema';
 import { effectiveProperties } from './syntax';
@@ -38,10 +39,7 @@ export function setListedTrust(home: string, folder: string, trusted: boolean): 
   if (exists && !Buffer.from(before).equals(readFileSync(file))) {
     throw new Unavailable(`${file} is not valid UTF-8, so it was left alone. Save it as UTF-8, then try again.`);
   }
-  mkdirSync(path.dirname(file), { recursive: true });
-  const draft = `${file}.${process.pid}.tmp`;
-  writeFileSync(draft, bom + text, { mode: exists ? statSync(file).mode : 0o600 });
-  renameSync(draft, file);
+  replaceFile(file, bom + text);
 }
 
 /** One step towards the wanted state, or nothing once it is reached. */

@@ -58,7 +58,7 @@ test.for([
   expect(texts()).toEqual(Object.values(files));
 });
 
-test("creates Copilot CLI's files for the user alone, and removing makes none", async () => {
+test("creates Copilot CLI's files for the user alone, and takes its own away again", async () => {
   const sandbox = await sandboxForTest();
   expect((await sandbox.cli(['setup', 'copilot', '--remove'])).stdout).toContain('was not set up');
   expect(existsSync(sandbox.path('../home/.copilot'))).toBe(false);
@@ -69,6 +69,10 @@ test("creates Copilot CLI's files for the user alone, and removing makes none", 
   });
   expect(JSON.parse(sandbox.read(COPILOT.hooks))).toMatchObject({ version: 1, hooks: { Stop: [{ timeoutSec: 60 }] } });
   expect(statSync(sandbox.path(COPILOT.servers)).mode & 0o777).toBe(0o600);
+
+  await sandbox.cli(['setup', 'copilot', '--remove']);
+  expect(json(sandbox, COPILOT.servers)).toEqual({ mcpServers: {} });
+  expect(existsSync(sandbox.path(COPILOT.hooks))).toBe(false);
 });
 
 test.for([

@@ -1,7 +1,7 @@
 // `sextant setup`, for the command line and the command palette alike. Offering to trust the folder is theirs to do.
-import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync, rmSync } from 'node:fs';
 import { messageOf, Unavailable } from '../../platform/report';
-import { replaceFile } from '../replace-file';
+import { replaceFile } from '../../platform/replace-file';
 import { AGENT_NAMES, registrationsFor, type Agent } from './agents';
 import { installLaunchers } from './launcher';
 import type { Registration } from './registrations';
@@ -19,8 +19,8 @@ export interface SetupResult {
 interface Change {
   file: string;
   detail: string;
-  /** Absent if the file stays as it is. */
-  write?: { content: string; mode: number };
+  /** Absent if the file stays as it is, and empty if it goes. */
+  content?: string;
 }
 
 /**
@@ -30,14 +30,17 @@ interface Change {
 export function setUpAgent(agent: Agent, { remove = false }: { remove?: boolean } = {}): SetupResult {
   const changes = registrationsFor(agent).map((registration) => plan(registration, remove));
   if (!remove) installLaunchers();
-  for (const { file, write } of changes) if (write) replaceFile(file, write.content, write.mode);
+  for (const { file, content } of changes) {
+    if (content) replaceFile(file, content);
+    else if (content === '') rmSync(file);
+  }
 
   const name = AGENT_NAMES[agent];
   const [done, unneeded] = remove
     ? [`Sextant is removed from ${name}.`, `Sextant was not set up for ${name}.`]
     : [`Sextant is set up for ${name}, from its next start.`, `Sextant is already set up for ${name}.`];
   return {
-    headline: changes.some((change) => change.write) ? done : unneeded,
+    headline: changes.some((change) => change.content !== undefined) ? done : unneeded,
     details: changes.map((change) => change.detail),
     files: changes.map((change) => change.file),
   };
@@ -59,7 +62,7 @@ function plan(registration: Registration, remove: boolean): Change {
     return {
       file,
       detail: `${file}: ${remove ? 'removed' : 'added'} the ${what}`,
-      write: { content: bom + after, mode: exists ? statSync(file).mode & 0o777 : 0o600 },
+      content: after && bom + after,
     };
   } catch (cause) {
     throw new Unavailable(`Cannot edit ${file}: ${messageOf(cause)}. Nothing was changed; mend it and try again.`, {

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { bundled, stateFolder } from '../../platform/locations';
-import { replaceFile } from '../replace-file';
+import { replaceFile } from '../../platform/replace-file';
 
 const launcher = (name: string): string => path.join(stateFolder(), 'bin', name);
 

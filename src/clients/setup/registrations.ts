@@ -7,7 +7,7 @@ import { mcpCommand, namesLauncher } from './launcher';
 export interface Registration {
   what: 'MCP server' | 'hooks';
   file: string;
-  /** Each gives the file's new text, which is the same text if there is nothing to do. */
+  /** Each gives the file's new text, which is the same text if there is nothing to do, and empty if the file goes. */
   add(text: string): string;
   remove(text: string): string;
   /** What the user should know about the file as it is. */
@@ -55,17 +55,20 @@ function ourHooks(text: string, list: JsonPath): JsonPath[] {
     .flatMap((entry) => (nodeAt(text, [...entry, 'hooks']) ? ourHooks(text, [...entry, 'hooks']) : [entry]));
 }
 
-/** The plugin's events. `hookWith` gives a hook in the agent's spelling; `grouped` puts it in a group of its own. */
+/**
+ * The plugin's events. `hookWith` gives a hook in the agent's spelling; `grouped` puts it in a group of its own.
+ * A file with a `header` is one that we made, and goes when only that is left.
+ */
 export function hooks(
   file: string,
   hookWith: (timeoutSeconds: number) => object,
-  { grouped, header = {} }: { grouped: boolean; header?: object },
+  { grouped, header }: { grouped: boolean; header?: object },
 ): Registration {
   return {
     what: 'hooks',
     file,
     add(original) {
-      let text = withKeys(original, [], header);
+      let text = withKeys(original, [], header ?? {});
       for (const [event, groups] of Object.entries(pluginHooks)) {
         const list = ['hooks', event];
         const hook = hookWith(groups[0]?.hooks[0]?.timeout ?? 60);
@@ -84,7 +87,9 @@ export function hooks(
           text = withoutEmpty(withoutValue(text, isAloneInGroup ? hook.slice(0, -2) : hook), ['hooks', event]);
         }
       }
-      return text === original ? text : withoutEmpty(text, ['hooks']);
+      if (text === original) return text;
+      text = withoutEmpty(text, ['hooks']);
+      return text.replaceAll(/\s/g, '') === JSON.stringify(header) ? '' : text;
     },
   };
 }

@@ -55,8 +55,10 @@ export function remove(text: string, node: Node): Edit[] {
   const end = node.offset + node.length + (adjacent ? 1 : 0);
   const indent = indentAt(text, node.offset);
   const rest = /^[ \t]*(\r\n?|\n)?/.exec(text.slice(end));
-  const start = indent !== undefined && rest?.[1] ? node.offset - indent.length : node.offset;
-  const trailing = indent === undefined && rest?.[1] ? 0 : (rest?.[0].length ?? 0);
+  const isLastOnSharedLine = indent === undefined && previous && comma === undefined;
+  const lead = isLastOnSharedLine ? Number(text[node.offset - 1] === ' ') : rest?.[1] ? (indent?.length ?? 0) : 0;
+  const start = node.offset - lead;
+  const trailing = indent === undefined && (rest?.[1] || isLastOnSharedLine) ? 0 : (rest?.[0].length ?? 0);
   const edits = [replace({ offset: start, length: end + trailing - start }, '')];
   return separator === undefined || adjacent ? edits : [...edits, replace({ offset: separator, length: 1 }, '')];
 }
