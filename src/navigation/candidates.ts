@@ -6,7 +6,7 @@ import { comparePositions, nameParts, outlineOf, type OutlineSymbol } from '../s
 import { symbols, type RawSymbol } from '../servers/replies';
 import type { Scope } from '../servers/scope';
 import type { Session } from '../servers/session';
-import { noteUnsearched } from './coverage';
+import { noteUnsearched, otherParts } from './coverage';
 import { definitionsOf, inOrder, keyOf, type Place } from './places';
 
 /** How many files are outlined when the server's own search finds nothing. */
@@ -72,6 +72,7 @@ export async function declarationsAmong(
     const hits = await searchSymbols(session, name, true);
     const exact = hits.filter((hit) => nameParts(hit.name).at(-1) === name);
     const named = new Set(exact.map(({ location }) => followUri(scope, session.server, location?.uri ?? '')));
+    for (const file of otherParts(session, files).flat()) named.add(file);
     isNarrowed = hits.length < (session.server.dialect.symbolLimit ?? Infinity) || exact.length < hits.length;
     const found = isNarrowed ? await outlined(files.filter((file) => named.has(file))) : [];
     if (found.length > 0) return found;

@@ -1,4 +1,5 @@
 // A server answers only for what it has loaded. Here the rest is loaded, or else named as a gap.
+import { groupBy } from '../platform/collections';
 import { isExpected, plural } from '../platform/report';
 import type { Group, Scope } from '../servers/scope';
 import { ServerEnded } from '../servers/server';
@@ -38,9 +39,8 @@ export async function eachGroup<T>(
       await cover(scope, session, group.files);
       return await work(session, group);
     } catch (error) {
-      if (!isExpected(error) || error instanceof ServerEnded || (mayFailWhole && groups.length === 1)) throw error;
-      noteUnsearched(scope, group.files, error.message);
-      return [];
+      if (mayFailWhole && groups.length === 1) throw error;
+      return asGap(scope, group.files, error);
     }
   });
   return (await Promise.all(results)).flat();
@@ -65,11 +65,12 @@ export async function reach(scope: Scope, place: Place, word: string): Promise<R
   const own = groups.find(({ entry, root }) => entry.name === server.entry.name && root === server.root);
   const others = groups.filter((group) => group !== own);
   if (own) await cover(scope, place.session, own.files);
-  if (others.length === 0) return { anchors: [place], unanchored: [] };
+  const parts = otherParts(place.session, own?.files ?? [], place.file);
+  if (others.length + parts.length === 0) return { anchors: [place], unanchored: [] };
 
   const wanted = new Set([place, ...(await definitionsOf(scope, place))].map(keyOf));
   const unanchored: string[] = [];
-  const findAnchor = async (session: Session, { files }: Group): Promise<Place[]> => {
+  const findAnchor = async (session: Session, { files }: { files: string[] }): Promise<Place[]> => {
     let probes = 0;
     for (const [index, file] of files.entries()) {
       const source = scope.workspace.texts.source(file);
@@ -89,5 +90,24 @@ export async function reach(scope: Scope, place: Place, word: string): Promise<R
     unanchored.push(...files);
     return [];
   };
-  return { anchors: [place, ...(await eachGroup(scope, others, findAnchor, false))], unanchored };
+  const anchors = [place, ...(await eachGroup(scope, others, findAnchor, false))];
+  noteUnsearched(scope, parts.slice(MAX_GROUPS).flat(), `one call searches at most ${MAX_GROUPS} modules or builds.`);
+  for (const files of parts.slice(0, MAX_GROUPS)) {
+    anchors.push(...(await findAnchor(place.session, { files }).catch((error: unknown) => asGap(scope, files, error))));
+  }
+  return { anchors, unanchored };
+}
+
+/** The files that a search from `from` may miss, though their server is the same, by the part that they are in. */
+export function otherParts({ server: { behaviour } }: Session, files: string[], from?: string): string[][] {
+  if (!behaviour.partOf) return [];
+  const parts = groupBy(files, (file) => behaviour.partOf?.(file));
+  parts.delete(from === undefined ? '' : behaviour.partOf(from));
+  return [...parts.values()];
+}
+
+function asGap(scope: Scope, files: string[], error: unknown): never[] {
+  if (!isExpected(error) || error instanceof ServerEnded) throw error;
+  noteUnsearched(scope, files, error.message);
+  return [];
 }

@@ -4,7 +4,7 @@ import { Incomplete, Unavailable, type Report } from '../platform/report';
 import { readIfAllowed } from '../servers/access';
 import type { Scope } from '../servers/scope';
 import { reach } from './coverage';
-import { definitionsOf, inOrder, locate, requireSupport, type Place } from './places';
+import { definitionsOf, inOrder, keyOf, locate, requireSupport, type Place } from './places';
 import { containerNotes, rowsOf, sourceText, totals, type Page } from './rows';
 import type { Target } from './target';
 
@@ -13,16 +13,23 @@ export async function referencesTo(scope: Scope, target: Target): Promise<Place[
   requireSupport(target.session, 'textDocument/references', 'findReferences');
   const search = (anchor: Place): Promise<Place[]> =>
     locate(scope, anchor, 'textDocument/references', { context: { includeDeclaration: true } });
-  const { documents } = target.session.server;
   const words = new Set([target.word]);
-  const searched = new Set<Place['session']>();
+  const searched = new Set<string>();
   const found: Place[] = [];
   // The set grows while it is walked: a project may know the symbol only by an alias.
   for (const word of words) {
-    const loaded = documents.pinnedCount;
     const { anchors } = await reach(scope, target, word);
-    const due = anchors.filter(({ session }) => !searched.has(session) || documents.pinnedCount !== loaded);
-    for (const { session } of due) searched.add(session);
+    // A file that has the alias, but no hit so far, may be in a project that was loaded just now.
+    const mentions =
+      word === target.word
+        ? []
+        : await scope.workspace.filesContaining(
+            word,
+            (file) => target.session.server.entry.languageOf(file) !== undefined,
+          );
+    const hasNews = mentions.some((file) => !found.some((place) => place.file === file));
+    const due = anchors.filter((anchor) => hasNews || !searched.has(keyOf(anchor)));
+    for (const anchor of due) searched.add(keyOf(anchor));
     const places = (await Promise.all(due.map(search))).flat();
     for (const place of places) found.push(place);
     for (const alias of aliasesAt(scope, places, target.word)) words.add(alias);

@@ -49,6 +49,8 @@ export interface Behaviour {
   settle?(session: Session, files: string[]): Promise<void>;
   /** Loads whatever the server needs in order to see these files, and returns those that it still cannot see. */
   cover?(session: Session, files: string[]): Promise<string[]>;
+  /** Names the part of the root that a file is in. A search from one part may miss the others. The main part is ''. */
+  partOf?(file: string): string;
   /** Fresh findings. It may return a caveat that makes the answer incomplete. */
   diagnostics?(session: Session, files: string[], report: ReportDiagnostics): Promise<string | void>;
   /** What a file imports counts as it is on disk, even if the server is shown other text for it. */

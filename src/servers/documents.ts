@@ -3,7 +3,7 @@ import { shortHash } from '../platform/locations';
 import type { Source, Texts } from '../workspace/texts';
 import { uriOf } from '../workspace/uris';
 
-export const MAX_PINNED = 200;
+export const MAX_PINNED = 500;
 const DEFAULT_MAX_OPEN = 100;
 
 interface OpenDocument {
@@ -67,12 +67,8 @@ export class Documents {
     return Boolean(document);
   }
 
-  get pinnedCount(): number {
-    return [...this.documents.values()].filter((document) => document.pinned).length;
-  }
-
   canPin(): boolean {
-    return this.pinnedCount < MAX_PINNED;
+    return [...this.documents.values()].filter((document) => document.pinned).length < MAX_PINNED;
   }
 
   isPinned(file: string): boolean {

@@ -1,4 +1,4 @@
-import { CancellationTokenSource, type CancellationToken } from 'vscode-jsonrpc';
+import { CancellationToken, CancellationTokenSource } from 'vscode-jsonrpc';
 import type { Diagnostic } from 'vscode-languageserver-protocol';
 import type * as z from 'zod';
 import { Incomplete, Unavailable } from '../platform/report';
@@ -43,6 +43,11 @@ export class Session {
       if (!this.server.documents.open(file)) throw new Unavailable(`${file} cannot be read.`);
       return session.request(method, { textDocument: { uri: uriOf(file) }, ...params }, shape);
     });
+  }
+
+  /** For a request whose effect on the server outlasts the call. */
+  uncancellable(): Session {
+    return new Session(this.server, CancellationToken.None, this.timeout, this.inside);
   }
 
   until(condition: () => boolean): Promise<void> {

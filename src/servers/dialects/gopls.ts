@@ -1,9 +1,14 @@
+import path from 'node:path';
 import which from 'which';
 import { searchPath } from '../../platform/environment';
+import { ancestors } from '../../platform/paths';
 import { Unavailable } from '../../platform/report';
 import { pullDiagnostics } from '../diagnostics';
 import type { Dialect } from '../dialect';
 import { parsed } from '../readiness';
+
+const PLATFORM_SUFFIX =
+  /_((?:aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|zos|386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm)(?:_\w+)?)\.go$/;
 
 export const gopls: Dialect = {
   matches: (commandLine) => /\bgopls\b/.test(commandLine),
@@ -20,7 +25,8 @@ export const gopls: Dialect = {
   outlinesClosedFiles: true,
   importsUnsavedFiles: true,
   symbolLimit: 100,
-  attach() {
+  attach(server) {
+    const { root, workspace } = server;
     let isLoaded = false;
     return {
       async ready(session, file) {
@@ -35,6 +41,14 @@ export const gopls: Dialect = {
           () => undefined,
         ),
       diagnostics: pullDiagnostics,
+      // It has a view for each module and each build, and searches only the view of the file that is asked about.
+      partOf(file) {
+        const module = ancestors(path.dirname(file), root).find((folder) =>
+          workspace.files().has(path.join(folder, 'go.mod')),
+        );
+        const constraint = /^\/\/go:build .*/m.exec(workspace.text(file)?.slice(0, 2000) ?? '')?.[0];
+        return [module === root ? '' : module, constraint, PLATFORM_SUFFIX.exec(file)?.[1]].join('');
+      },
     };
   },
 };

@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
+import { uriOf } from '../../workspace/uris';
 import { roundTrip } from '../diagnostics';
 import type { Dialect } from '../dialect';
+import { anything } from '../replies';
 
 const serverStatus = z.object({ quiescent: z.boolean(), health: z.string(), message: z.string().nullish() });
 /** The title of its check: `cargo check`, `cargo clippy (#2)`. */
@@ -43,10 +45,24 @@ export const rustAnalyzer: Dialect = {
   attach(server) {
     const { inbox } = server;
     let status: z.infer<typeof serverStatus> | undefined;
+    const inCrates = new Set<string>();
     const failures: string[] = [];
     inbox.listen('experimental/serverStatus', serverStatus, (params) => (status = params));
     return {
       ready: (session) => session.until(() => status?.quiescent === true),
+      // It knows nothing of a file that no crate of the workspace includes, as built with the default features.
+      async cover(session, files) {
+        const unknown = files.filter((file) => !inCrates.has(file));
+        const manifests = await Promise.all(
+          unknown.map((file) =>
+            session.request('experimental/openCargoToml', { textDocument: { uri: uriOf(file) } }, anything),
+          ),
+        );
+        for (const [index, file] of unknown.entries()) if (manifests[index]) inCrates.add(file);
+        return existsSync(path.join(server.root, 'rust-project.json'))
+          ? []
+          : unknown.filter((file) => !inCrates.has(file));
+      },
       // Its own analysis finds few errors; the compiler's come from a check that a save starts.
       async diagnostics(session, files, report) {
         const since = inbox.clock;

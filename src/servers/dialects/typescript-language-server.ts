@@ -7,8 +7,9 @@ import { sourceFrom } from '../../workspace/texts';
 import { uriOf } from '../../workspace/uris';
 import { inBatches } from '../diagnostics';
 import type { Dialect, Launch, LaunchContext } from '../dialect';
-import { listOf, type RawSymbol } from '../replies';
+import { anything, listOf, type RawSymbol } from '../replies';
 import type { Session } from '../session';
+import { LooseFiles } from './typescript-loose-files';
 import { NewFiles } from './typescript-new-files';
 import { askTsserver, rangeOf, span, type Span } from './tsserver';
 import { tsserverActions } from './tsserver-actions';
@@ -130,15 +131,23 @@ export const typescriptLanguageServer: Dialect = {
       return { config: isInferred ? undefined : info.configFileName, files: files.map((name) => path.normalize(name)) };
     });
     const newFiles = new NewFiles(server);
+    const loose = new LooseFiles(server);
+    const cover = async (session: Session, files: string[]): Promise<string[]> => {
+      if (!loose.isWholeProject) return projects.cover(session, files);
+      const project = loose.including(files);
+      // tsserver takes requests in order, so no later one can pass this, even if this call is cancelled.
+      if (project) await askTsserver(session.uncancellable(), 'openExternalProject', project, anything);
+      return [];
+    };
     const load = async (session: Session, file: string): Promise<void> => {
-      if ((await projects.cover(session, [file])).length > 0) documents.open(file);
+      if ((await cover(session, [file])).length > 0) documents.open(file);
     };
     return {
       async ready(session, file) {
         await newFiles.announce(session);
         await load(session, file);
       },
-      cover: (session, files) => projects.cover(session, files),
+      cover,
       missesCallers: () => projects.areSeveral,
       settle(_session, files) {
         // tsserver's own watcher is late; closing a document makes it look at the disk.
@@ -166,6 +175,7 @@ export const typescriptLanguageServer: Dialect = {
       },
       async diagnostics(session, files, report) {
         await newFiles.announce(session);
+        await cover(session, files);
         await inBatches(files, async (file) => {
           await load(session, file);
           const replies = await Promise.all(

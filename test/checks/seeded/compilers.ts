@@ -45,7 +45,11 @@ export async function tscErrors(root: string): Promise<CompilerError[]> {
 
 export async function pyrightErrors(root: string, env: NodeJS.ProcessEnv): Promise<CompilerError[]> {
   // It exits 1 when it finds errors.
-  const { stdout } = await promisify(execFile)('pyright', ['--outputjson'], { cwd: root, env, maxBuffer: 2 ** 28 }).catch((error) => error);
+  const { stdout } = await promisify(execFile)('pyright', ['--outputjson'], {
+    cwd: root,
+    env,
+    maxBuffer: 2 ** 28,
+  }).catch((error) => error);
   return JSON.parse(stdout.toString())
     .generalDiagnostics.filter(({ severity }) => severity === 'error')
     .map(({ file, range: { start }, rule = '', message }) => ({
