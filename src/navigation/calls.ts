@@ -5,6 +5,7 @@ import { isCallable } from '../servers/outline';
 import * as replies from '../servers/replies';
 import type { Scope } from '../servers/scope';
 import { lineText, offsetsOf, wordAt } from '../workspace/words';
+import { mayBeCommonJs } from './aliases';
 import { argumentsAfter, callText } from './brackets';
 import { outlineIfOffered } from './candidates';
 import { reach } from './coverage';
@@ -71,10 +72,11 @@ function callAt(scope: Scope, place: Place): string {
 
 async function callersOf(scope: Scope, node: Node, isRoot: boolean): Promise<Branch<Node>[]> {
   const { server } = node.session;
-  const { anchors } = await reach(scope, node, node.word);
+  const { anchors, files } = await reach(scope, node, node.word);
   const items = server.supports(PREPARE) ? await itemsAt(node, PREPARE) : [];
   const reported = (await Promise.all(items.map((item) => reportedCallers(scope, node, item)))).flat();
-  const isWhole = items.length > 0 && anchors.length === 1 && !server.behaviour.missesCallers?.();
+  const isWhole =
+    items.length > 0 && anchors.length === 1 && !server.behaviour.missesCallers?.() && !files.some(mayBeCommonJs);
   if (isWhole || (!isRoot && !server.supports('textDocument/references'))) return inOrder(reported);
   return inOrder([...reported, ...(await callersAmongReferences(scope, node))]);
 }

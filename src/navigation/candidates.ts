@@ -6,6 +6,7 @@ import { comparePositions, nameParts, outlineOf, type OutlineSymbol } from '../s
 import { symbols, type RawSymbol } from '../servers/replies';
 import type { Scope } from '../servers/scope';
 import type { Session } from '../servers/session';
+import { isRequired, mayBeCommonJs } from './aliases';
 import { noteUnsearched, otherParts } from './coverage';
 import { definitionsOf, inOrder, keyOf, type Place } from './places';
 
@@ -52,8 +53,10 @@ export async function declarationsIn(
   file: string,
   parts: string[],
 ): Promise<Declaration[]> {
+  const source = mayBeCommonJs(file) ? readIfAllowed(scope, file) : undefined;
   return (await outlineIfOffered(scope, session, file))
     .filter((symbol) => !symbol.isAnonymous && isNamed(file, symbol.path, parts))
+    .filter(({ position }) => !source || !isRequired(source, position))
     .map((symbol) => ({ session, file, position: symbol.position, symbol }));
 }
 

@@ -51,12 +51,14 @@ export interface Reach {
   anchors: Place[];
   /** Files of other projects that hold the word, though none as a use of this symbol. */
   unanchored: string[];
+  /** The files that hold the word, and that the place's own server answers for. */
+  files: string[];
 }
 
 /** Loads every project that mentions the word, so that a search from each anchor finds all there is. */
 export async function reach(scope: Scope, place: Place, word: string): Promise<Reach> {
   const { server } = place.session;
-  if (word === '') return { anchors: [place], unanchored: [] };
+  if (word === '') return { anchors: [place], unanchored: [], files: [] };
   const isRelated = (file: string): boolean => server.entry.languageOf(file) !== undefined || areKin(place.file, file);
   const { groups, unserved } = await scope.groupEverywhere(({ workspace }) =>
     workspace.filesContaining(word, isRelated),
@@ -64,38 +66,47 @@ export async function reach(scope: Scope, place: Place, word: string): Promise<R
   for (const [reason, files] of unserved) noteUnsearched(scope, files, reason);
   const own = groups.find(({ entry, root }) => entry.name === server.entry.name && root === server.root);
   const others = groups.filter((group) => group !== own);
-  if (own) await cover(scope, place.session, own.files);
-  const parts = otherParts(place.session, own?.files ?? [], place.file);
-  if (others.length + parts.length === 0) return { anchors: [place], unanchored: [] };
+  const ownFiles = own?.files ?? [];
+  await cover(scope, place.session, ownFiles);
+  const parts = otherParts(place.session, ownFiles, place.file);
+  if (others.length + parts.length === 0) return { anchors: [place], unanchored: [], files: ownFiles };
 
   const wanted = new Set([place, ...(await definitionsOf(scope, place))].map(keyOf));
   const unanchored: string[] = [];
   const findAnchor = async (session: Session, { files }: { files: string[] }): Promise<Place[]> => {
-    let probes = 0;
-    for (const [index, file] of files.entries()) {
-      const source = scope.workspace.texts.source(file);
-      const mentions = (source ? occurrences(source, word) : []).map((position) => ({ session, file, position }));
-      if ((probes += mentions.length) > MAX_PROBES) {
-        noteUnsearched(
-          scope,
-          files.slice(index),
-          `they are in another project, and mention ${word} too often to look up.`,
-        );
-        return [];
-      }
-      const definitions = await Promise.all(mentions.map((mention) => definitionsOf(scope, mention)));
-      const anchor = mentions.find((_, at) => definitions[at]?.some((each) => wanted.has(keyOf(each))));
-      if (anchor) return [anchor];
-    }
-    unanchored.push(...files);
-    return [];
+    const anchor = await firstUse(scope, session, files, word, wanted);
+    if (!anchor) unanchored.push(...files);
+    return anchor ? [anchor] : [];
   };
   const anchors = [place, ...(await eachGroup(scope, others, findAnchor, false))];
   noteUnsearched(scope, parts.slice(MAX_GROUPS).flat(), `one call searches at most ${MAX_GROUPS} modules or builds.`);
   for (const files of parts.slice(0, MAX_GROUPS)) {
     anchors.push(...(await findAnchor(place.session, { files }).catch((error: unknown) => asGap(scope, files, error))));
   }
-  return { anchors, unanchored };
+  return { anchors, unanchored, files: ownFiles };
+}
+
+/** The first mention of the word in these files whose definition is one of the wanted places. */
+export async function firstUse(
+  scope: Scope,
+  session: Session,
+  files: string[],
+  word: string,
+  wanted: { has(key: string): boolean },
+): Promise<Place | undefined> {
+  let probes = 0;
+  for (const [index, file] of files.entries()) {
+    const source = scope.workspace.texts.source(file);
+    const mentions = (source ? occurrences(source, word) : []).map((position) => ({ session, file, position }));
+    if ((probes += mentions.length) > MAX_PROBES) {
+      noteUnsearched(scope, files.slice(index), `they mention ${word} too often to look up each.`);
+      return undefined;
+    }
+    const definitions = await Promise.all(mentions.map((mention) => definitionsOf(scope, mention)));
+    const use = mentions.find((_, at) => definitions[at]?.some((each) => wanted.has(keyOf(each))));
+    if (use) return use;
+  }
+  return undefined;
 }
 
 /** The files that a search from `from` may miss, though their server is the same, by the part that they are in. */

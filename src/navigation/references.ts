@@ -1,9 +1,9 @@
-import path from 'node:path';
-import { groupBy } from '../platform/collections';
 import { Incomplete, Unavailable, type Report } from '../platform/report';
 import { readIfAllowed } from '../servers/access';
 import type { Scope } from '../servers/scope';
-import { reach } from './coverage';
+import { occurrences, wordAt } from '../workspace/words';
+import { aliasAt, commonJsOnward, isRequired, mayBeCommonJs } from './aliases';
+import { firstUse, reach } from './coverage';
 import { definitionsOf, inOrder, keyOf, locate, requireSupport, type Place } from './places';
 import { containerNotes, rowsOf, sourceText, totals, type Page } from './rows';
 import type { Target } from './target';
@@ -11,31 +11,51 @@ import type { Target } from './target';
 /** Every reference, the declaration included. What could not be searched is left in the scope's gaps. */
 export async function referencesTo(scope: Scope, target: Target): Promise<Place[]> {
   requireSupport(target.session, 'textDocument/references', 'findReferences');
-  const search = (anchor: Place): Promise<Place[]> =>
-    locate(scope, anchor, 'textDocument/references', { context: { includeDeclaration: true } });
-  const words = new Set([target.word]);
+  const found = new Map<string, Place>();
   const searched = new Set<string>();
-  const found: Place[] = [];
-  // The set grows while it is walked: a project may know the symbol only by an alias.
+  // It grows while it is walked: a project may know the symbol only by an alias.
+  const words = new Set([target.word]);
+  let isCommonJs = false;
+  const search = async (from: Place): Promise<void> => {
+    searched.add(keyOf(from));
+    const onward: Place[] = [];
+    for (const place of await locate(scope, from, 'textDocument/references', {
+      context: { includeDeclaration: true },
+    })) {
+      const source = found.has(keyOf(place)) ? undefined : readIfAllowed(scope, place.file);
+      found.set(keyOf(place), place);
+      if (!source) continue;
+      words.add(aliasAt(place.file, source, place.position) ?? target.word);
+      const position = mayBeCommonJs(place.file) && commonJsOnward(source, place.position);
+      if (!position) continue;
+      isCommonJs = true;
+      words.add(wordAt(source, position));
+      onward.push({ ...place, position });
+    }
+    for (const next of onward) if (!searched.has(keyOf(next)) && !isUsedUp(scope, next, found)) await search(next);
+  };
   for (const word of words) {
-    const { anchors } = await reach(scope, target, word);
-    // A file that has the alias, but no hit so far, may be in a project that was loaded just now.
-    const mentions =
-      word === target.word
-        ? []
-        : await scope.workspace.filesContaining(
-            word,
-            (file) => target.session.server.entry.languageOf(file) !== undefined,
-          );
-    const hasNews = mentions.some((file) => !found.some((place) => place.file === file));
-    const due = anchors.filter((anchor) => hasNews || !searched.has(keyOf(anchor)));
-    for (const anchor of due) searched.add(keyOf(anchor));
-    const places = (await Promise.all(due.map(search))).flat();
-    for (const place of places) found.push(place);
-    for (const alias of aliasesAt(scope, places, target.word)) words.add(alias);
+    const { anchors, files } = await reach(scope, target, word);
+    const withoutHits = (): string[] => {
+      const hit = new Set([...found.values()].map(({ file }) => file));
+      return files.filter((file) => !hit.has(file));
+    };
+    // A file with the word but no hit so far may be in a project that was loaded just now.
+    const hasNews = withoutHits().length > 0;
+    await Promise.all(anchors.filter((anchor) => hasNews || !searched.has(keyOf(anchor))).map(search));
+    // From `exports.f`, TypeScript finds no use; from any one use, it finds them all.
+    const use = isCommonJs && (await firstUse(scope, target.session, withoutHits(), word, found));
+    if (use) await search(use);
   }
-  if (found.length === 0) await requireSymbol(scope, target);
-  return inOrder(found);
+  if (found.size === 0) await requireSymbol(scope, target);
+  return inOrder([...found.values()]);
+}
+
+/** Whether the place is an import whose every mention has been found already. */
+function isUsedUp(scope: Scope, { file, position }: Place, found: Map<string, Place>): boolean {
+  const source = readIfAllowed(scope, file);
+  if (!source || !isRequired(source, position)) return false;
+  return occurrences(source, wordAt(source, position)).every((each) => found.has(keyOf({ file, position: each })));
 }
 
 /** Tells "nothing found" from "nothing there to ask about". */
@@ -45,26 +65,6 @@ export async function requireSymbol(scope: Scope, target: Target): Promise<void>
   const where = `${scope.display(file)}:${position.line + 1}:${position.character + 1}`;
   const absence = `${session.name} knows no symbol at ${where}: ${sourceText(scope, target) || '(an empty line)'}. Give symbol instead of character.`;
   throw scope.gaps.size > 0 ? new Incomplete(absence) : new Unavailable(absence);
-}
-
-/** Other words under which these references pass the symbol on: `f as g`, or a default export's module name. */
-function aliasesAt(scope: Scope, places: Place[], word: string): string[] {
-  return [...groupBy(places, ({ file }) => file)].flatMap(([file, inFile]) => {
-    const source = readIfAllowed(scope, file);
-    if (!source) return [];
-    const text = source.getText();
-    return inFile.flatMap(({ position }) => {
-      const offset = source.offsetAt(position);
-      const alias = /^ as ([\w$]+)\s*(?:[,}\r\n]|$)/.exec(
-        text.slice(offset + word.length, offset + word.length + 100),
-      )?.[1];
-      const isDefault =
-        alias === 'default' || /export default (\w+\*? ){0,2}$/.test(text.slice(Math.max(0, offset - 40), offset));
-      if (!isDefault) return alias ?? [];
-      const { name, dir } = path.parse(file);
-      return name === 'index' ? path.basename(dir) : name;
-    });
-  });
 }
 
 export async function findReferences(scope: Scope, target: Target, page: Page): Promise<Report> {

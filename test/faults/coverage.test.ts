@@ -15,6 +15,22 @@ test('JavaScript with no jsconfig.json: 600 callers that nothing imports', async
   expect(await sandbox.ask('incomingCalls', { symbol: 'f' })).toMatch(/^599 calls to f in 599 files\n/);
 });
 
+test('CommonJS: references and calls are followed through exports and require', async () => {
+  const files = {
+    'a.js': 'function f() {}\nfunction g() {}\nfunction k() {}\nmodule.exports = {\n  f,\n  h: g,\n};\n',
+    'b.js': "const { f, h: renamed } = require('./a');\nf();\nrenamed();\n",
+    'c.js': "const a = require('./a');\na.f();\na.h();\nconst { m } = require('./d');\nm();\n",
+    'd.js': 'function m() {}\nexports.m = m;\n',
+  };
+  const sandbox = await sandboxForTest({ files });
+  const places = async (operation: string, symbol: string) => placesIn(await sandbox.ask(operation, { symbol }));
+  expect(await places('findReferences', 'f')).toEqual(placesOf(files, 'f'));
+  expect(await places('findReferences', 'm')).toEqual(placesOf(files, 'm'));
+  expect(await places('incomingCalls', 'f')).toEqual(['b.js:2:1', 'c.js:2:3']);
+  expect(await places('incomingCalls', 'g')).toEqual(['b.js:3:1', 'c.js:3:3']);
+  expect(await places('incomingCalls', 'k')).toEqual([]);
+});
+
 test('Go: a nested module and another platform are searched, and a file that no build has is named', async () => {
   const use = (name: string) => `package m\n\nfunc ${name}() { Shared() }\n`;
   const files = {
