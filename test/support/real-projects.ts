@@ -1,7 +1,7 @@
 // Real code for tests and benchmarks. Each builds offline.
 import { cp, readdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { cached, debianPackages, unpackNpmPackage } from './cache';
+import { cached, condaPackages, debianPackages, npmPackages, unpackNpmPackage } from './cache';
 import { goPrefix, pythonPrefix } from './toolchain';
 
 const writeJson = (file: string, value: unknown) => writeFile(file, `${JSON.stringify(value, null, 2)}\n`);
@@ -38,6 +38,37 @@ const projects = {
     });
   },
 
+  /** TypeScript, large and heavy on types: effect 3.22.6 in `src`, with the packages that it imports. */
+  async effect(folder: string) {
+    const packages = await npmPackages('effect', ['effect@3.22.6']);
+    await copy(path.join(packages, 'effect', 'src'), path.join(folder, 'src'));
+    for (const name of ['fast-check', 'pure-rand', '@standard-schema']) {
+      await copy(path.join(packages, name), path.join(folder, 'node_modules', name));
+    }
+    await writeFile(path.join(folder, '.gitignore'), 'node_modules\n');
+    await writeJson(path.join(folder, 'package.json'), { name: 'effect', private: true, type: 'module' });
+    await writeJson(path.join(folder, 'tsconfig.json'), {
+      compilerOptions: {
+        strict: true,
+        exactOptionalPropertyTypes: true,
+        target: 'es2022',
+        module: 'nodenext',
+        lib: ['es2022', 'dom', 'dom.iterable'],
+        types: [],
+        skipLibCheck: true,
+        noEmit: true,
+      },
+      include: ['src'],
+    });
+  },
+
+  /** Python, large: Django 5.2.9 in `django`. It has few annotations, and pyright finds old errors in it. */
+  async django(folder: string) {
+    const prefix = await condaPackages('django', ['python=3.12', 'django=5.2.9']);
+    await copy(path.join(prefix, 'lib', 'python3.12', 'site-packages', 'django'), path.join(folder, 'django'));
+    await writeJson(path.join(folder, 'pyrightconfig.json'), { include: ['django'] });
+  },
+
   /** Python: pip 26.2.1 in `pip`. pyright finds old errors in it. `pip/_vendor` is imported, but not checked. */
   async pip(folder: string) {
     await copy(path.join(await pythonPrefix(), 'lib', 'python3.12', 'site-packages', 'pip'), path.join(folder, 'pip'));
@@ -55,6 +86,12 @@ const projects = {
   async 'x-mod'(folder: string) {
     await copy(path.join(await goPrefix(), 'go', 'src', 'cmd', 'vendor', 'golang.org', 'x', 'mod'), folder);
     await writeFile(path.join(folder, 'go.mod'), 'module golang.org/x/mod\n\ngo 1.24\n');
+  },
+
+  /** Go, larger: the part of golang.org/x/tools that Go's own tools carry. */
+  async 'x-tools'(folder: string) {
+    await copy(path.join(await goPrefix(), 'go', 'src', 'cmd', 'vendor', 'golang.org', 'x', 'tools'), folder);
+    await writeFile(path.join(folder, 'go.mod'), 'module golang.org/x/tools\n\ngo 1.25\n');
   },
 
   /** Rust: the regex-syntax crate, which has no dependencies, as Debian 12 carries it. */

@@ -1,0 +1,56 @@
+// cclsp, an MCP server in front of a language server.
+import path from 'node:path';
+import { npmPackages } from '../../support/cache';
+import { type Contender, lineOf, replyOf } from '../contender';
+import { connectMcp } from './mcp-client';
+
+const TOOLS = {
+  findReferences: 'find_references',
+  goToDefinition: 'find_definition',
+  goToImplementation: 'find_implementation',
+  hover: 'get_hover',
+  workspaceSymbol: 'find_workspace_symbols',
+  prepareCallHierarchy: 'prepare_call_hierarchy',
+  incomingCalls: 'get_incoming_calls',
+  outgoingCalls: 'get_outgoing_calls',
+  diagnostics: 'get_diagnostics',
+};
+
+function placesIn(operation: string, file: string, text: string) {
+  if (operation === 'diagnostics')
+    return [...text.matchAll(/^• Error[^•]*?Location: Line (\d+)/gm)].map(([, line]) => `${file}:${line}`);
+  if (operation !== 'incomingCalls') return text.match(/^\S+:\d+:\d+$/gm) ?? [];
+  return [...text.matchAll(/ at (\S+):\d+:\d+\s+Called at: (.*)/g)].flatMap(([, caller, places]) =>
+    places.split(', ').map((place) => lineOf(`${caller}:${place}`)),
+  );
+}
+
+export const cclsp =
+  (options: 'plainOptions' | 'tunedOptions'): Contender =>
+  async (sandbox, language) => {
+    const program = path.join(await npmPackages('cclsp', ['cclsp@0.7.0']), 'cclsp', 'dist', 'index.js');
+    const config = path.join(sandbox.home, 'cclsp.json');
+    const { extension, command, [options]: initializationOptions } = language;
+    const server = { extensions: [extension.slice(1)], command, rootDir: sandbox.folder, initializationOptions };
+    sandbox.write({ [config]: JSON.stringify({ servers: [server] }) });
+    const { call, close } = await connectMcp(sandbox, [program], { CCLSP_CONFIG_PATH: config });
+
+    async function use(operation: string, file: string, input: object = {}) {
+      const { milliseconds, value } = await call(TOOLS[operation], { file_path: sandbox.path(file), ...input });
+      const text = value.replaceAll(`${sandbox.folder}/`, '');
+      return { ...replyOf(milliseconds, text, placesIn(operation, file, text)), flagged: text.startsWith('Error') };
+    }
+
+    return {
+      // Its references and definitions take a name and the file that declares it, never a position or a name alone.
+      ask: async ({ operation, name, file, line, character, byName }) =>
+        byName || !TOOLS[operation]
+          ? undefined
+          : use(operation, file, { symbol_name: name, query: name, line, character }),
+      check({ file, text }) {
+        sandbox.write({ [file]: text });
+        return use('diagnostics', file);
+      },
+      close,
+    };
+  };

@@ -1,0 +1,38 @@
+// `npm run bench`. docs/benchmark.md has the method.
+import { Command } from 'commander';
+import { integerIn } from '../../src/clients/cli/queries';
+import { machine, publish } from './markdown';
+import { someOf } from './options';
+import { projects } from './projects';
+import { faults, report } from './report';
+import { type Choice, CONTENDERS, runProject, SCENARIOS } from './run';
+import type { Results } from './samples';
+
+const [projectNames, contenderNames] = [projects.map(({ name }) => name), Object.keys(CONTENDERS)];
+const options = new Command('npm run bench --')
+  .option('--project <names>', projectNames.join(','), someOf(projectNames))
+  .option('--contender <names>', contenderNames.join(','), someOf(contenderNames))
+  .option('--scenario <names>', SCENARIOS.join(','), someOf(SCENARIOS))
+  .option('--samples <n>', 'this many symbols and edits of each kind, and one cold start', integerIn(1, 100))
+  .option('--seed <n>', 'chooses the symbols', integerIn(1), 1)
+  .option('--patient', "raise Sextant's timeouts, to judge its answers on a busy machine")
+  .option('--write', 'put the tables in docs/benchmark.md')
+  .parse()
+  .opts<Choice & { project?: string[]; samples?: number; write?: boolean }>();
+
+const { samples: count } = options;
+const results: Results = { samples: [], memory: [], failures: [] };
+const [start, where] = [Date.now(), machine()];
+for (const project of projects.filter(({ name }) => options.project?.includes(name) ?? true)) {
+  const sizes = count ? { symbols: count, operations: count, edits: count, coldStarts: 1 } : project.sizes;
+  await runProject({ ...project, sizes }, options, results).catch((error) => {
+    results.failures.push(`${project.name}: ${String(error).split('\n')[0]}`);
+    console.error(error);
+  });
+}
+
+const command = ['npm run bench --', ...process.argv.slice(2)].join(' ').replace(/ --$/, '');
+const heading = `\`${command}\` took ${Math.round((Date.now() - start) / 1000)} s on ${where}.`;
+await publish('results', `${heading}\n\n${report(results)}`, results, options.write);
+for (const fault of faults(results)) console.error(fault);
+if (results.failures.length > 0) process.exitCode = 1;

@@ -1,0 +1,55 @@
+// The projects, and how much of the run's time each gets.
+import { copyRealProject } from '../support/real-projects';
+import { generateWorkspace } from './generated';
+import { go, type Language, python, typescript } from './languages';
+
+export interface Sizes {
+  /** For warm queries by position, and as many others for those by name. */
+  symbols: number;
+  /** For each of the other operations. */
+  operations: number;
+  /** Of each kind. */
+  edits: number;
+  coldStarts: number;
+}
+
+export interface Project {
+  name: string;
+  language: Language;
+  fill(folder: string): unknown;
+  sizes: Sizes;
+  /** Those of a full run. */
+  contenders: string[];
+}
+
+const SEXTANT = ['bare', 'mcp', 'cli', 'hook'];
+const RIVALS = ['copilot', 'cclsp'];
+const real = (name: Parameters<typeof copyRealProject>[0], language: Language, sizes: Sizes, contenders: string[]) => ({
+  name,
+  language,
+  fill: (folder: string) => copyRealProject(name, folder),
+  sizes,
+  contenders,
+});
+const generated = (files: number) => ({
+  name: `generated-${files}`,
+  language: typescript,
+  fill: (folder: string) => generateWorkspace(files, folder),
+  sizes: { symbols: 12, operations: 3, edits: 3, coldStarts: 1 },
+  contenders: SEXTANT,
+});
+const LARGE = { symbols: 10, operations: 3, edits: 3, coldStarts: 1 };
+
+export const projects: Project[] = [
+  real('rxjs', typescript, { symbols: 30, operations: 8, edits: 8, coldStarts: 3 }, [
+    ...SEXTANT,
+    'vscode',
+    ...RIVALS,
+    ...RIVALS.map((rival) => `${rival}-tuned`),
+  ]),
+  real('effect', typescript, LARGE, ['bare', 'mcp', 'copilot']),
+  real('django', python, LARGE, ['bare', 'mcp', ...RIVALS]),
+  real('x-tools', go, LARGE, ['bare', 'mcp', ...RIVALS]),
+  generated(2000),
+  generated(20000),
+];

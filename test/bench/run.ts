@@ -1,0 +1,144 @@
+// Takes one project through the chosen contenders, one at a time, each with a new home and its own servers.
+import { setTimeout } from 'node:timers/promises';
+import { engineStatus } from '../support/editor-engine';
+import { isAlive, Sandbox } from '../support/sandbox';
+import type { Contender } from './contender';
+import { bare } from './contenders/bare';
+import { cclsp } from './contenders/cclsp';
+import { copilot } from './contenders/copilot';
+import { hooks } from './contenders/hooks';
+import { commandLine, mcp, vscode } from './contenders/sextant';
+import type { Project } from './projects';
+import { judge, type Results } from './samples';
+import * as edits from './scenarios/edits';
+import * as navigation from './scenarios/navigation';
+import * as processes from './scenarios/processes';
+import type { Stage } from './scenarios/stage';
+import { workloadFor } from './workload';
+
+type Step = (stage: Stage) => Promise<unknown>;
+
+/** Hooks ask no questions, so an MCP client beside them warms the server, as in a terminal agent. */
+const hooksBesideMcp: Contender = async (...args) => ({ ...(await mcp(...args)), check: (await hooks(...args)).check });
+const QUERIES = ['cold', 'warm', 'callers', 'operations'];
+
+export const CONTENDERS: Record<string, { start: Contender; scenarios: string[] }> = {
+  bare: { start: bare, scenarios: [...QUERIES, 'checks'] },
+  mcp: { start: mcp, scenarios: [...QUERIES, 'checks', 'shell', 'prompt'] },
+  vscode: { start: vscode, scenarios: [...QUERIES, 'checks', 'shell'] },
+  cli: { start: commandLine, scenarios: ['cold', 'startup'] },
+  hook: { start: hooksBesideMcp, scenarios: ['checks', 'startup', 'baseline'] },
+  copilot: { start: copilot('plainOptions'), scenarios: [...QUERIES, 'shell'] },
+  cclsp: { start: cclsp('plainOptions'), scenarios: [...QUERIES, 'checks', 'shell'] },
+  'copilot-tuned': { start: copilot('tunedOptions'), scenarios: ['cold'] },
+  'cclsp-tuned': { start: cclsp('tunedOptions'), scenarios: ['cold'] },
+};
+
+/** In this order: a contender that misses an edit stays wrong afterwards. */
+const WARM_SCENARIOS: Record<string, Step> = {
+  warm: navigation.warm,
+  callers: navigation.callers,
+  operations: navigation.operations,
+  startup: (stage) => (stage.contender === 'cli' ? processes.commandLine(stage) : processes.idleHook(stage)),
+  checks: edits.checks,
+  shell: edits.shell,
+  baseline: processes.laterBaselines,
+};
+export const SCENARIOS = ['cold', 'prompt', ...Object.keys(WARM_SCENARIOS)];
+
+export interface Choice {
+  contender?: string[];
+  scenario?: string[];
+  seed: number;
+  patient?: boolean;
+}
+
+/** The sandbox's own wait for its engine works only inside a test. */
+async function endEngineOf({ home, folder, env }: Sandbox) {
+  const status = await engineStatus(home, folder, env).catch(() => undefined);
+  if (!status) return;
+  process.kill(status.enginePid);
+  for (let tries = 0; tries < 600 && isAlive(status.enginePid); tries++) await setTimeout(50);
+}
+
+export async function runProject(project: Project, choice: Choice, results: Results) {
+  const { language, sizes } = project;
+  const home = await Sandbox.create({ tools: language.tools });
+  const { folder } = home;
+  const patience = choice.patient && { checkTimeout: 120_000, warmupTimeout: 170_000 };
+
+  async function inSession(contender: string, step: Step) {
+    const sandbox = await Sandbox.create({
+      tools: language.tools,
+      options: { trustedWorkspaces: [folder], ...patience },
+    });
+    sandbox.folder = folder;
+    const record: Stage['record'] = (measure, subject, reply, expectation = {}, who = contender) => {
+      results.samples.push({
+        project: project.name,
+        contender: who,
+        measure,
+        subject,
+        reply,
+        ...judge(reply, expectation),
+      });
+    };
+    try {
+      const session = await CONTENDERS[contender].start(sandbox, language);
+      await step({ contender, session, sandbox, language, workload, record }).finally(() => session.close());
+    } catch (error) {
+      results.failures.push(`${project.name}, ${contender}: ${String(error).split('\n')[0]}`);
+      console.error(error);
+    } finally {
+      await endEngineOf(sandbox);
+      await sandbox.dispose();
+    }
+  }
+
+  async function noteMemory({ contender, sandbox }: Stage, after: string) {
+    if (contender !== 'mcp') return;
+    const kilobytes = sandbox.run('ps', '-o', 'rss=', '-p', `${(await sandbox.status()).enginePid}`);
+    results.memory.push({ project: project.name, after, megabytes: Number(kilobytes) / 1024 });
+  }
+
+  async function runContender(contender: string) {
+    const has = (scenario: string) =>
+      CONTENDERS[contender].scenarios.includes(scenario) && (choice.scenario?.includes(scenario) ?? true);
+    const warmScenarios = Object.keys(WARM_SCENARIOS).filter(has);
+    // Starting an editor, or a rival only to show one more setting, takes too long to repeat.
+    const starts = /vscode|tuned/.test(contender) ? 1 : sizes.coldStarts;
+    for (let start = 1; has('cold') && start < starts; start++) await inSession(contender, navigation.cold);
+    if (has('cold') || warmScenarios.length > 0) {
+      await inSession(contender, async (stage) => {
+        if (has('cold')) await navigation.cold(stage);
+        if (has('baseline')) await processes.firstBaseline(stage);
+        if (warmScenarios.length > 0) await navigation.warmUp(stage);
+        for (const scenario of warmScenarios) {
+          await WARM_SCENARIOS[scenario](stage);
+          if (scenario === 'warm' || scenario === 'checks') await noteMemory(stage, scenario);
+        }
+      });
+    }
+    for (let start = 0; has('prompt') && start < starts; start++) await inSession(contender, navigation.prompt);
+    if (has('baseline')) await processes.withoutGit(folder, () => inSession(contender, processes.baselineWithoutGit));
+  }
+
+  let workload: Stage['workload'];
+  try {
+    await project.fill(folder);
+    // Git would otherwise pack a large commit in the background, during the first contender's turn.
+    home.write({ [`${home.home}/.gitconfig`]: '[gc]\nauto = 0\n[maintenance]\nauto = false\n' });
+    home.commit();
+    workload = await workloadFor(home, project, choice.seed);
+    for (const contender of choice.contender ?? project.contenders) {
+      const start = Date.now();
+      await runContender(contender);
+      // In case it failed in the middle of an edit.
+      home.git('reset', '-q', '--hard');
+      home.git('clean', '-qfd');
+      console.error(`${project.name}, ${contender}: ${Math.round((Date.now() - start) / 1000)} s`);
+    }
+  } finally {
+    await home.dispose();
+  }
+}

@@ -1,0 +1,67 @@
+import { fileOf } from '../contender';
+import type { Case, EditCase } from '../workload';
+import { pose, type Stage } from './stage';
+
+const MAX_SETTLING_CHECKS = 10;
+
+async function verdicts({ session, sandbox, record }: Stage, measure: string, cases: EditCase[]) {
+  // The first edit also runs once untimed, so that no contender is timed on its first check.
+  for (const [index, { edit, old, places }] of [...cases.slice(0, 1), ...cases].entries()) {
+    const original = { ...edit, text: sandbox.read(edit.file) };
+    try {
+      const reply = await session.check(edit);
+      // The reference covers the affected files, and only Sextant tells old errors from new ones.
+      const tolerated = (place: string) =>
+        (measure === 'broken' && !edit.affected.includes(fileOf(place))) ||
+        (!session.knowsOldErrors && old.includes(place));
+      if (index > 0) record(measure, edit.file, reply, { places, tolerated });
+    } finally {
+      for (let tries = 0; tries < MAX_SETTLING_CHECKS && (await session.check(original)).flagged;) tries++;
+    }
+  }
+}
+
+export async function checks(stage: Stage) {
+  await verdicts(stage, 'clean', stage.workload.cleanEdits);
+  await verdicts(stage, 'broken', stage.workload.breakingEdits);
+}
+
+/** What a shell command writes, and the references that follow from it by arithmetic. */
+function shellEdit({ sandbox, language }: Stage, { question, places }: Case, kind: number) {
+  const user = places.map(fileOf).findLast((file) => file !== question.file);
+  // In Go a copy would declare everything twice.
+  if (kind === 2 && language.id !== 'go') {
+    const file = user.replace(/\.\w+$/, '_copy$&');
+    const copied = places.filter((place) => fileOf(place) === user).map((place) => place.replace(user, file));
+    return {
+      file,
+      text: sandbox.read(user),
+      question,
+      places: [...places, ...copied],
+      undo: () => sandbox.remove(file),
+    };
+  }
+  const file = kind === 0 ? question.file : user;
+  const before = sandbox.read(file);
+  return {
+    file,
+    text: `${language.comment} A note.\n\n${before}`,
+    question: { ...question, line: question.line + (kind === 0 ? 2 : 0) },
+    places: places.map((place) =>
+      fileOf(place) === file ? place.replace(/:(\d+)/, (_, line) => `:${Number(line) + 2}`) : place,
+    ),
+    undo: () => sandbox.write({ [file]: before }),
+  };
+}
+
+/** In turn: lines added to the declaring file, lines added to a using file, a new using file. Then each undone. */
+export async function shell(stage: Stage) {
+  const { byPosition, cleanEdits } = stage.workload;
+  for (const [index, each] of byPosition.slice(0, Math.max(3, cleanEdits.length)).entries()) {
+    await stage.session.ask(each.question);
+    const { file, text, undo, ...edited } = shellEdit(stage, each, index % 3);
+    stage.sandbox.write({ [file]: text });
+    await pose(stage, 'shell', edited).finally(undo);
+    await pose(stage, 'shell', each);
+  }
+}
