@@ -1,7 +1,7 @@
 // cclsp, an MCP server in front of a language server.
 import path from 'node:path';
 import { npmPackages } from '../../support/cache';
-import { type Contender, lineOf, replyOf } from '../contender';
+import { type Contender, replyOf } from '../contender';
 import { connectMcp } from './mcp-client';
 
 const TOOLS = {
@@ -20,9 +20,8 @@ function placesIn(operation: string, file: string, text: string) {
   if (operation === 'diagnostics')
     return [...text.matchAll(/^• Error[^•]*?Location: Line (\d+)/gm)].map(([, line]) => `${file}:${line}`);
   if (operation !== 'incomingCalls') return text.match(/^\S+:\d+:\d+$/gm) ?? [];
-  return [...text.matchAll(/ at (\S+):\d+:\d+\s+Called at: (.*)/g)].flatMap(([, caller, places]) =>
-    places.split(', ').map((place) => lineOf(`${caller}:${place}`)),
-  );
+  // Where each calling function starts: it does not say where the calls are.
+  return [...text.matchAll(/ at (\S+:\d+):\d+$/gm)].map(([, place]) => place);
 }
 
 export const cclsp =

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { fileOf } from '../contender';
+import { fileOf, type Reply } from '../contender';
 import { runHook } from '../contenders/hooks';
 import { judge } from '../samples';
 import { pose, type Stage } from './stage';
@@ -36,15 +36,33 @@ export async function warm(stage: Stage) {
   }
 }
 
-/** An answer without source text costs a read of each calling line: counted at that line's length, and not timed. */
+/**
+ * An answer without source text costs one read for each place that it lists, from there to the call's line. The reads
+ * are counted at the length of those lines, and not timed.
+ */
+function readUpToCalls({ sandbox }: Stage, reply: Reply, calls: string[]) {
+  const numberOf = (place: string) => Number(place.split(':')[1]);
+  const listed = [...new Set(reply.places)].sort((a, b) => numberOf(a) - numberOf(b));
+  const startFor = (call: string) =>
+    listed.findLast((place) => fileOf(place) === fileOf(call) && numberOf(place) <= numberOf(call));
+  reply.places = listed.flatMap((start) => {
+    const reached = calls.filter((call) => startFor(call) === start);
+    const end = Math.max(...[start, ...reached].map(numberOf));
+    reply.calls++;
+    reply.characters += sandbox
+      .read(fileOf(start))
+      .split('\n')
+      .slice(numberOf(start) - 1, end)
+      .join('\n').length;
+    return reached.length > 0 ? reached : [start];
+  });
+}
+
 export async function callers(stage: Stage) {
-  for (const each of stage.workload.callers) {
-    const reply = await pose(stage, 'callers', each);
-    if (!/^(copilot|cclsp)/.test(stage.contender)) continue;
-    for (const place of new Set(reply.places)) {
-      reply.calls++;
-      reply.characters += stage.sandbox.read(fileOf(place)).split('\n')[Number(place.split(':')[1]) - 1].length;
-    }
+  for (const { question, places } of stage.workload.callers) {
+    const reply = await stage.session.ask(question);
+    if (/^(copilot|cclsp)/.test(stage.contender)) readUpToCalls(stage, reply, places);
+    stage.record('callers', question.name, reply, { places });
   }
 }
 
