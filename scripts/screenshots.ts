@@ -54,21 +54,10 @@ async function panel(editor: Editor, ui: Workbench) {
   await page.mouse.move(470, 300);
   await page.mouse.up();
 
-  const hook = (hook_event_name: string, fields = {}) =>
-    editor.hook({ hook_event_name, session_id: 'shop', cwd: editor.folder, ...fields });
-  const edit = {
-    tool_name: 'Edit',
-    tool_use_id: '1',
-    tool_input: { file_path: path.join(editor.folder, 'src/cart.ts') },
-  };
-  hook('UserPromptSubmit', { prompt: 'Add tax' });
   await editor.tool('lsp', { operation: 'documentSymbol', filePath: 'report.py' });
   await editor.tool('lsp', { operation: 'findReferences', symbol: 'Cart.total' });
   await editor.tool('lsp', { operation: 'incomingCalls', symbol: 'Cart.total', depth: 2 });
-  hook('PreToolUse', edit);
-  await editor.write({ 'src/cart.ts': shopFiles()['src/cart.ts'].replace('total()', 'total(tax: number)') });
-  hook('PostToolUse', edit);
-  hook('Stop');
+  await ui.agentWrites('src/cart.ts', shopFiles()['src/cart.ts'].replace('total()', 'total(tax: number)'));
   await ui.treeRows('Agent Activity').filter({ hasText: 'checkout.ts:8' }).waitFor();
   await ui.treeRows('Agent Activity').filter({ hasText: 'findReferences' }).click();
   await page.locator('.view-line', { hasText: 'references' }).waitFor();

@@ -120,6 +120,14 @@ test('Check Edits lists what unsaved text broke in another file', async () => {
   await expect.poll(ui.place).toBe('src/checkout.ts:8');
 });
 
+test('List Quick Fixes', async () => {
+  await ui.open('src/main.ts');
+  await ui.edit('', "import { PercentOff } from './discounts';");
+  await ui.open('src/main.ts', 'PercentOff');
+  await ui.palette('List Quick Fixes');
+  await expect.poll(ui.text).toMatch(/import from "\.\/discounts"/);
+});
+
 test('Show Status, and Which Server Answers for This File', async () => {
   await ui.open('py/use.py');
   await ui.palette('Which Server Answers for This File');

@@ -96,18 +96,7 @@ test("the activity view shows an agent's call, and opens the very text", async (
 });
 
 test('it shows that hooks are heard, and the errors that an agent left open', async () => {
-  const hook = (hook_event_name, fields = {}) =>
-    editor.hook({ hook_event_name, session_id: 's', cwd: editor.folder, ...fields });
-  const edit = {
-    tool_name: 'Edit',
-    tool_use_id: '1',
-    tool_input: { file_path: path.join(editor.folder, 'src/cart.ts') },
-  };
-  hook('UserPromptSubmit', { prompt: 'Add tax' });
-  hook('PreToolUse', edit);
-  await editor.write({ 'src/cart.ts': shopFiles()['src/cart.ts'].replace('total()', 'total(tax: number)') });
-  hook('PostToolUse', edit);
-  hook('Stop');
+  await ui.agentWrites('src/cart.ts', shopFiles()['src/cart.ts'].replace('total()', 'total(tax: number)'));
   await expect.poll(activity).toMatch(/^Hookslast heard at .*\nErrors left open2\n/);
   await ui.treeRows('Agent Activity').filter({ hasText: 'checkout.ts:8' }).click();
   await expect.poll(ui.place).toBe('src/checkout.ts:8');

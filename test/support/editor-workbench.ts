@@ -13,7 +13,7 @@ export function shopFiles(): Record<string, string> {
 
 export type Workbench = ReturnType<typeof workbenchOf>;
 
-export function workbenchOf({ page, run, folder }: Editor) {
+export function workbenchOf({ page, run, folder, hook, write }: Editor) {
   const quickInput = page.locator('.quick-input-widget');
   const pickRows = quickInput.locator('.monaco-list-row');
   const command = (id: string, ...args: unknown[]) =>
@@ -105,6 +105,18 @@ export function workbenchOf({ page, run, folder }: Editor) {
         },
         path.resolve(folder, file),
       ),
+
+    /** A terminal agent's whole turn, as its hooks see it: it writes one file, and stops. */
+    async agentWrites(file: string, text: string) {
+      const send = (event: string, fields = {}) =>
+        hook({ hook_event_name: event, session_id: 's', cwd: folder, ...fields });
+      const call = { tool_name: 'Edit', tool_use_id: '1', tool_input: { file_path: path.join(folder, file) } };
+      send('UserPromptSubmit', { prompt: 'Change it' });
+      send('PreToolUse', call);
+      await write({ [file]: text });
+      send('PostToolUse', call);
+      send('Stop');
+    },
 
     /** Closes every editor, dropping unsaved text, and every message. */
     reset: () =>
