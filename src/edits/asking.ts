@@ -15,8 +15,10 @@ export async function askForEdit(
   method: string,
   params: object,
 ): Promise<Step[]> {
-  const ask = async (inside: Session): Promise<Step[]> =>
-    stepsOf(inside.name, await inside.ask(file, method, params, anything));
+  const ask = async (inside: Session): Promise<Step[]> => {
+    await inside.server.behaviour.beforeEdit?.(inside);
+    return stepsOf(inside.name, await inside.ask(file, method, params, anything));
+  };
   const steps = await ask(session);
   if (firstLinesInDoubt(scope, session, steps).length === 0) return steps;
   // All of them, since one that is open now could be closed to make room for the others.

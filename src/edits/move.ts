@@ -1,5 +1,7 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
+import { URI } from 'vscode-uri';
+import type { Parsers } from '../checks/parsers';
 import { eachGroup, noteUnsearched } from '../navigation/coverage';
 import { areKin } from '../navigation/languages';
 import { canonical } from '../platform/paths';
@@ -9,10 +11,9 @@ import type { Scope } from '../servers/scope';
 import type { Session } from '../servers/session';
 import { statOf } from '../workspace/stamp';
 import { uriOf } from '../workspace/uris';
-import { URI } from 'vscode-uri';
 import { askForEdit } from './asking';
 import { Draft } from './draft';
-import { requireComplete, type Proposal } from './proposal';
+import { requireComplete, requireSameSyntax, type Proposal } from './proposal';
 import { mergedSteps, refuseLink, type Step } from './steps';
 
 const METHOD = 'workspace/willRenameFiles';
@@ -20,6 +21,7 @@ const BY_HAND = 'Move it and mend its importers by hand; checkEdits then lists w
 
 export async function proposeMove(
   scope: Scope,
+  parsers: Parsers,
   { filePath, newPath }: { filePath?: string | undefined; newPath?: string | undefined },
 ): Promise<Proposal> {
   if (filePath === undefined || newPath === undefined) throw new Unavailable('moveFile needs filePath and newPath.');
@@ -54,6 +56,7 @@ export async function proposeMove(
   const files = [{ oldUri: uriOf(file), newUri: uriOf(to) }];
   const replies = [...new Set([own, ...others])].map((session) => askForEdit(scope, session, file, METHOD, { files }));
   const draft = new Draft(scope).apply(mergedSteps([...(await Promise.all(replies)), [move]]));
+  await requireSameSyntax(scope, parsers, draft, 'Imports cannot spell the new path, or the server has outdated text.');
   const subject = `${scope.display(file)} to ${scope.display(to)}`;
   return { kind: 'proposal', intent: `move ${subject}`, done: `Moved ${subject}`, draft, words };
 }

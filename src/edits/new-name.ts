@@ -1,6 +1,4 @@
 // Few servers look at the new name, and write whatever they are given.
-import type { Parsers } from '../checks/parsers';
-import { syntaxFindings } from '../checks/syntax';
 import { keyOf, locate, type Place } from '../navigation/places';
 import type { Target } from '../navigation/target';
 import { someOf, Unavailable } from '../platform/report';
@@ -21,15 +19,6 @@ export function bareName({ name, word }: Target, written: string): string {
   if (!/^[^\s\p{C}.,;()[\]{}"`]+$/u.test(newName)) throw new Unavailable(`${JSON.stringify(written)} is not a name.`);
   if (newName === word) throw new Unavailable(`${name} has that name already.`);
   return newName;
-}
-
-export async function requireSameSyntax(scope: Scope, parsers: Parsers, draft: Draft, newName: string): Promise<void> {
-  for (const change of draft.changes()) {
-    const file = pathOf(change);
-    const errors = async (text: string): Promise<number> => (await syntaxFindings(parsers, file, text))?.length ?? 0;
-    if ((await errors(change.after)) > 0 && (await errors(change.before)) === 0)
-      throw new Unavailable(`${newName} is not a valid name here: ${scope.display(file)} would no longer parse.`);
-  }
 }
 
 /**

@@ -12,8 +12,8 @@ import { offsetsOf } from '../workspace/words';
 import { askForEdit } from './asking';
 import { Draft } from './draft';
 import { requireEditable } from './guards';
-import { bareName, requireSameMeaning, requireSameSyntax } from './new-name';
-import { requireComplete, type Proposal, type Proposed } from './proposal';
+import { bareName, requireSameMeaning } from './new-name';
+import { requireComplete, requireSameSyntax, type Proposal, type Proposed } from './proposal';
 import { withShorthands } from './shorthands';
 import { isText, mergedSteps, type Step, type TextStep } from './steps';
 
@@ -50,7 +50,7 @@ export async function proposeRename(
     await rename.from(next);
   }
   const draft = new Draft(scope).apply(await withShorthands(scope, parsers, rename.steps(), newName));
-  await requireSameSyntax(scope, parsers, draft, newName);
+  await requireSameSyntax(scope, parsers, draft, `${newName} is not a valid name there.`);
   await requireSameMeaning(scope, draft, target, newName);
   const subject = `${name} to ${newName}${target.note}`;
   return { kind: 'proposal', intent: `rename ${subject}`, done: `Renamed ${subject}`, draft, words: [word] };

@@ -55,6 +55,8 @@ export interface Behaviour {
   diagnostics?(session: Session, files: string[], report: ReportDiagnostics): Promise<string | void>;
   /** What a file imports counts as it is on disk, even if the server is shown other text for it. */
   importsFromDisk?: boolean;
+  /** Before it is asked for an edit, which may reach into projects that it has not looked at lately. */
+  beforeEdit?(session: Session): Promise<void>;
   codeActions?(session: Session, file: string, subject: ActionSubject): Promise<CodeAction[]>;
   outline?(session: Session, file: string): Promise<RawSymbol[]>;
   workspaceSymbols?(session: Session, query: string, exact: boolean): Promise<RawSymbol[]>;

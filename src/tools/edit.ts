@@ -60,7 +60,7 @@ export async function answerEdit(scope: Scope, checks: Checks, input: EditInput,
 
 function propose(scope: Scope, { parsers }: Checks, input: EditInput): Promise<Proposed> {
   if (input.operation === 'rename') return proposeRename(scope, parsers, input);
-  return input.operation === 'moveFile' ? proposeMove(scope, input) : proposeAction(scope, input);
+  return input.operation === 'moveFile' ? proposeMove(scope, parsers, input) : proposeAction(scope, input);
 }
 
 function accountOf(scope: Scope, { done }: Proposal, changes: FileChange[], notes: string[]): Report {

@@ -32,7 +32,7 @@ export async function startCopilotChat(options: EditorOptions = {}) {
   return {
     editor,
     /** Sends a prompt in a new conversation, and gives the requests that the model received until its turn ended. */
-    async turn(script: Step[], query = 'Make the change.'): Promise<ChatRequest[]> {
+    async turn(script: Step[], query = 'Make the change.', whenAsked?: () => Promise<void>): Promise<ChatRequest[]> {
       const requests = model.play(script);
       const outcome = await editor.run(
         async (vscode, query, modelSelector) => {
@@ -46,6 +46,7 @@ export async function startCopilotChat(options: EditorOptions = {}) {
       // The command also returns when a tool asks first, as the terminal does. A script may hold one such call.
       if (outcome?.type === 'confirmation') {
         const chat = editor.page.locator('.interactive-session');
+        await whenAsked?.();
         await chat
           .getByRole('button', { name: /^Allow/ })
           .first()

@@ -66,6 +66,12 @@ export const typescriptNative: Dialect = {
           return !passedOn.some(({ 0: text, index }) => index <= offset && offset < index + text.length);
         });
       },
+      // A project is brought up to date only by a request about it, and a move would get its old positions.
+      async beforeEdit(session) {
+        const { documents } = server;
+        for (const file of documents.files().filter((each) => documents.isPinned(each)))
+          await session.ask(file, 'custom/projectInfo', {}, projectInfo);
+      },
       missesCallers: () => projects.areSeveral,
     };
   },
