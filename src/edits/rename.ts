@@ -16,6 +16,7 @@ import { bareName, requireSameMeaning } from './new-name';
 import { requireComplete, requireSameSyntax, type Proposal, type Proposed } from './proposal';
 import { withShorthands } from './shorthands';
 import { isText, mergedSteps, type Step, type TextStep } from './steps';
+import { requireNoNewErrors } from './trial';
 
 /** How many places one rename may be asked at: each re-export and each project takes one or two. */
 const MAX_REQUESTS = 200;
@@ -52,6 +53,7 @@ export async function proposeRename(
   const draft = new Draft(scope).apply(await withShorthands(scope, parsers, rename.steps(), newName));
   await requireSameSyntax(scope, parsers, draft, `${newName} is not a valid name there.`);
   await requireSameMeaning(scope, draft, target, newName);
+  await requireNoNewErrors(scope, draft, word, new Set([target, ...references].map((place) => place.session.name)));
   const subject = `${name} to ${newName}${target.note}`;
   return { kind: 'proposal', intent: `rename ${subject}`, done: `Renamed ${subject}`, draft, words: [word] };
 }

@@ -3,6 +3,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { DirtyNotification, FolderRequest, WindowStateNotification } from '../../src/engine/protocol';
+import { render } from '../../src/tools/render';
 import { CLI, Sandbox, sandboxForTest } from '../support/sandbox';
 import { edit, textsOf, treeOf, TSCONFIG } from './project';
 
@@ -129,9 +130,14 @@ test('a long answer stays within the limit, and never says to ask again', async 
   const rename = { symbol: 'f', filePath: 'src/a.ts', newName: 'g' };
   expect(await edit(sandbox, 'rename', { ...rename, preview: true })).toMatch(/ask again with offset=\d+$/);
   expect(await edit(sandbox, 'rename', { ...rename, offset: 9 })).toMatch(/^Unavailable: Nothing was changed\. offset/);
-  const answer = await edit(sandbox, 'rename', { ...rename, newName: 'enum' });
-  expect(answer).toMatch(/^Renamed f to enum \(122 files\)[^]*and \d+ more\n[^]*new errors[^]*checkEdits lists them$/m);
-  expect(answer.length).toBeLessThanOrEqual(8000);
+  expect(await edit(sandbox, 'rename', rename)).toMatch(
+    /^Renamed f to g \(122 files\)[^]*and \d+ more\n[^]*No new errors/,
+  );
+  const rows = Array.from({ length: 500 }, (_, line) => ({ file: 'a.ts', line, character: 1, text: 'error' }));
+  const rest = { room: 1000, advice: 'see checkEdits' };
+  const { text } = render({ kind: 'found', headline: '500 errors', rows }, { gaps: [], display: String, rest });
+  expect(text).toMatch(/^[^]{800,1000}$/);
+  expect(text).toMatch(/more rows: see checkEdits$/);
 });
 
 test("clangd's refactorings arrive as a command, which needs a trusted folder", async () => {

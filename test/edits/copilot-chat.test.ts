@@ -30,12 +30,10 @@ const setting = (name: string, value?: unknown) =>
     value,
   );
 
-/** One press of undo in the file, and yes to VS Code's question whether that is for all the files. */
 async function undoIn(name: string) {
   await ui.open(name);
   await chat.editor.page.locator('.editor-instance .monaco-editor .view-lines').first().click();
   await chat.editor.page.keyboard.press('Control+z');
-  await chat.editor.page.getByRole('button', { name: /^(Undo in \d+ Files|Yes)$/ }).click();
 }
 
 beforeAll(async () => {
@@ -52,7 +50,7 @@ beforeEach(async () => {
 
 test('in agent mode the user is asked first, unsaved text is kept, and one undo takes it all back', async () => {
   const typed = `// unsaved\n${FILES['b.ts']}f(3);\n`;
-  let question = '';
+  let wasAsked = false;
   const requests = await chat.turn(
     [
       // Sending a prompt saves every file, so the user types while the model thinks.
@@ -65,19 +63,17 @@ test('in agent mode the user is asked first, unsaved text is kept, and one undo 
     'Rename f.',
     async () => {
       const session = chat.editor.page.locator('.interactive-session');
-      await session.getByText('One undo takes it back').first().waitFor();
-      question = await session.innerText();
-      if (process.env.SHOT) await chat.editor.page.screenshot({ path: '/tmp/edits-ask.png' });
+      await expect.poll(() => session.innerText()).toContain('Rename f to total, wherever it is used.');
       expect([allOnDisk(), await inEditor('b.ts')]).toEqual([FILES, typed]);
+      wasAsked = true;
     },
   );
-  expect(question).toMatch(/Rename\sf\sto\stotal/);
+  expect(wasAsked).toBe(true);
   expect(newsIn(requests[1])).toMatch(
     /^Renamed f to total \(3 files\)\n {2}b\.ts \(3 edits, in the editor only[^]*\nNo new errors/,
   );
   expect(allOnDisk()).toEqual({ ...named('total'), 'b.ts': FILES['b.ts'] });
   expect(await inEditor('b.ts')).toBe(typed.replace(/\bf\b/g, 'total'));
-  if (process.env.SHOT) await chat.editor.page.screenshot({ path: '/tmp/edits-done.png' });
 
   await undoIn('b.ts');
   await expect.poll(() => inEditor('b.ts')).toBe(typed);

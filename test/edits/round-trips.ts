@@ -1,5 +1,6 @@
 // Seeded renames and moves on rxjs. The judge is the compiler, run apart from the language server.
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import ts from 'typescript';
 import { copyRealProject } from '../support/real-projects';
@@ -10,6 +11,7 @@ export interface RoundTrip {
   what: string;
   /** Empty if the compiler's errors stayed as they were, and going back restored every byte. */
   faults: string[];
+  /** 0 if the rename was refused for the errors that it would cause, and changed nothing. */
   files: number;
   milliseconds: number;
 }
@@ -42,7 +44,10 @@ export async function* roundTrips(sandbox: Sandbox, { seed = 1, renames = 30, mo
     const answer = await edit(sandbox, operation, { ...forth });
     const milliseconds = Math.round(performance.now() - since);
     const files = Number(/^(?:Renamed|Moved) .*\((\d+) files?\)$/m.exec(answer)?.[1] ?? 0);
-    if (files === 0) return { what, files, milliseconds, faults: [answer] };
+    if (files === 0) {
+      const isHarmless = answer.includes('The rename would cause') && isDeepStrictEqual(treeOf(sandbox.folder), bytes);
+      return { what: `${what} (${answer.slice(0, 200)})`, files, milliseconds, faults: isHarmless ? [] : [answer] };
+    }
     const faults = compile().errors.filter((error) => !errors.includes(error));
     const undone = await edit(sandbox, operation, { ...back() });
     if (!/^(Renamed|Moved) /m.test(undone)) faults.push(undone);
@@ -58,10 +63,8 @@ export async function* roundTrips(sandbox: Sandbox, { seed = 1, renames = 30, mo
   }
 
   // Each kind gets its turn, or parameters would crowd out the rest.
-  const byKind = KINDS.map((isKind, index) =>
-    pick(declarationsIn(sources, isKind), Math.ceil(renames / KINDS.length), index),
-  );
-  for (let index = 0; index < renames; index++) {
+  const byKind = KINDS.map((isKind, index) => pick(declarationsIn(sources, isKind), 10, index));
+  for (let index = 0, applied = 0; applied < renames; index++) {
     const name = byKind[index % KINDS.length][Math.floor(index / KINDS.length)];
     const source = name.getSourceFile();
     const { line, character } = source.getLineAndCharacterOfPosition(name.getStart());
@@ -74,7 +77,9 @@ export async function* roundTrips(sandbox: Sandbox, { seed = 1, renames = 30, mo
       newName: name.text,
     });
     const forth = { filePath, line: line + 1, character: character + 1, newName };
-    yield await roundTrip(`rename ${name.text} at ${filePath}:${line + 1}`, 'rename', forth, back);
+    const trip = await roundTrip(`rename ${name.text} at ${filePath}:${line + 1}`, 'rename', forth, back);
+    if (trip.files > 0) applied++;
+    yield trip;
   }
   for (const [index, { fileName }] of pick(sources, moves, 99).entries()) {
     const filePath = path.relative(sandbox.folder, fileName);

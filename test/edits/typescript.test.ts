@@ -31,7 +31,8 @@ export function read({ height = 0 }: Box) { return height; }
 export type Wide = string;
 export type Named = { Label: Wide };
 `,
-  'lib/shadow.ts': 'const rate = 1;\nexport function taxed(factor: number) {\n  return rate * factor;\n}\n',
+  'lib/shadow.ts':
+    'const rate = 1;\nexport function taxed(factor: number) {\n  return rate * factor;\n}\ninterface Sink { put(): void }\nclass Bin { put() {} }\nexport const sink: Sink = new Bin();\n',
   'lib/uses-library.ts': "import { pad } from 'pad';\nexport const padded = pad(parseInt('1'));\n",
   'lib/node_modules/pad/index.d.ts': 'export function pad(n: number): string;\n',
   'lib/tsconfig.json': TSCONFIG,
@@ -93,6 +94,8 @@ describe.each([
   test.each([
     ['rate', 'factor', /factor is in use, and lib\/shadow\.ts:3 would refer to something else/],
     ['factor', 'rate', /rate is in use, and lib\/shadow\.ts:3 would refer to something else/],
+    ['rate', 'taxed', /would cause \d errors?: lib\/shadow\.ts:1 error|is in use/],
+    ['Sink.put', 'push', /would cause 1 error: lib\/shadow\.ts:7 error Property 'push' is missing/],
     ['rate', 'a b', /is not a name/],
     ['rate', '1st', /would no longer parse/],
     ['rate', 'rate', /has that name already/],

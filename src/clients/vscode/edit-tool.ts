@@ -28,7 +28,8 @@ export const editTool: Feature = ({ engine }) => {
 };
 
 function asText(text: string): vscode.MarkdownString {
-  return new vscode.MarkdownString().appendText(text);
+  // `appendText` makes spaces unbreakable, and the chat would cut the line off.
+  return new vscode.MarkdownString(new vscode.MarkdownString().appendText(text).value.replaceAll('&nbsp;', ' '));
 }
 
 /** Nothing has validated the input yet, so only a plain `preview: true` goes unasked. */
