@@ -104,9 +104,17 @@ export class Checks {
   /** Makes an edit and checks what it alone introduced. The edit has reached the disk or the buffers when it resolves. */
   async checkEdit<T>(scope: Scope, edit: () => Promise<T>): Promise<{ result: T; check: CheckReport }> {
     await scope.workspace.refresh();
-    const baseline = await this.baseline(scope, 'the start of this edit');
-    const result = await edit();
-    return { result, check: await this.checkOnce(scope, baseline) };
+    const tracker = this.track(scope, await this.baseline(scope, 'the start of this edit'));
+    try {
+      const diskOnly = this.services.pool.in(scope.folder).filter(({ server }) => server?.dialect.checksDiskOnly);
+      await Promise.allSettled(
+        diskOnly.map(async ({ context }) => tracker.recordBeforeEdits(scope, await scope.session(context.file))),
+      );
+      const result = await edit();
+      return { result, check: await this.check(scope, [tracker]) };
+    } finally {
+      void tracker.dispose();
+    }
   }
 
   /** The check of the folder's latest prompt, if a hook has told of one. */

@@ -136,7 +136,9 @@ export class Lane {
     const session = await scope.sessionOf(assignment, first);
     if (this.session?.server !== session.server) this.owner.progressed();
     this.session = session;
-    const limit = session.server.dialect.checksDiskOnly ? Infinity : BATCH;
+    const { checksDiskOnly } = session.server.dialect;
+    // Each batch may have to show the server the old text of every changed file.
+    const limit = checksDiskOnly ? Infinity : Math.max(BATCH, edits.changes.size);
     const files: string[] = [];
     for (const file of waiting) {
       if (files.length < limit && scope.assign(file, entry).root === assignment.root) files.push(file);
@@ -150,7 +152,7 @@ export class Lane {
     const now = new Map([...answer.found].map(([file, diagnostics]) => [file, findingsOf(diagnostics)]));
     const originsOf = (some: string[]): string[] => some.flatMap((file) => origins.get(file)?.file ?? []);
     const needed = originsOf(files.filter((file) => now.get(file)?.length));
-    const wanted = countsFixed ? originsOf(files.filter((file) => now.has(file))) : needed;
+    const wanted = countsFixed || checksDiskOnly ? originsOf(files.filter((file) => now.has(file))) : needed;
     const fetched =
       edits.changes.size === 0
         ? { found: now, caveat: undefined }
@@ -171,10 +173,12 @@ export class Lane {
       const old = before && { text: origin?.text ?? '', findings: before };
       verdicts.set(file, { ...this.compare(file, { text, findings }, old), gaps: [...scope.gaps], depth: 'server' });
     }
+    // While the server makes headway, the files that it had no time for get another turn.
+    const answered = [...verdicts].filter(([, { depth }]) => depth === 'server');
     const isSure = scope.gaps.size === 0;
     return () => {
       if (isSure) this.old.remember(fetched.found);
-      this.commit(verdicts);
+      this.commit(answered.length > 0 ? new Map(answered) : verdicts);
     };
   }
 

@@ -148,15 +148,17 @@ export class Tracker implements LaneOwner {
   }
 
   /** A server that checks only the disk cannot be shown the baseline later, so it is asked now. */
-  async recordBeforeEdits(scope: Scope, session: Session, files: string[]): Promise<void> {
+  async recordBeforeEdits(scope: Scope, session: Session): Promise<void> {
+    const { entry, root } = session.server;
+    const files = scope.workspace
+      .filesWhere((file) => entry.languageOf(file) !== undefined)
+      .filter((file) => scope.assign(file, entry).root === root);
     const isUntouched = (): boolean => !this.baseline.snapshot.written().some((file) => scope.isSource(file));
     if (!isUntouched()) return;
     const { found } = await session.diagnostics(files, scope.remaining);
     await scope.workspace.refresh();
     if (!isUntouched() || scope.gaps.size > 0) return;
-    this.lane(session.server.entry).old.remember(
-      new Map([...found].map(([file, diagnostics]) => [file, findingsOf(diagnostics)])),
-    );
+    this.lane(entry).old.remember(new Map([...found].map(([file, diagnostics]) => [file, findingsOf(diagnostics)])));
   }
 
   dispose(): Promise<unknown> {

@@ -31,10 +31,7 @@ async function startLikelyServers(scope: Scope, tracker: Tracker): Promise<void>
   await Promise.allSettled(
     likely.map(async ([, files]) => {
       const session = await scope.session(files.reduce((a, b) => (writtenAt(b) > writtenAt(a) ? b : a)));
-      const { entry, root, dialect } = session.server;
-      if (!dialect.checksDiskOnly) return;
-      const served = files.filter((file) => scope.assign(file, entry).root === root);
-      await tracker.recordBeforeEdits(scope, session, served);
+      if (session.server.dialect.checksDiskOnly) await tracker.recordBeforeEdits(scope, session);
     }),
   );
 }
