@@ -123,10 +123,13 @@ test.each(projects)(
 
     const edits = editsTo(original, old, editor, random);
     const totals = { oldErrors: old.length, edits: EDITS, withNewErrors: 0, newErrors: 0, missed: [], invented: [] };
-    // The compiler runs beside the checks, at its own pace.
-    let compared = Promise.resolve();
-    let compiled: Promise<CompilerError[]> = Promise.resolve([]);
-    const compilations = edits.map(({ files }) => (compiled = compiled.then(() => compile(files))));
+    // Two compilers take turns beside the checks, at their own pace.
+    const compilers = [compile, await compilerFor(project, published)];
+    const compilations: Promise<CompilerError[]>[] = [];
+    for (const [index, { files }] of edits.entries()) {
+      compilations.push(Promise.resolve(compilations[index - 2]).then(() => compilers[index % 2](files)));
+    }
+    const comparisons: Promise<void>[] = [];
     for (const [index, { files, label }] of edits.entries()) {
       write(files);
       const answer = await sandbox.rows('checkEdits');
@@ -134,7 +137,7 @@ test.each(projects)(
       const reported = answer.rows
         .filter((row) => row.text.startsWith('error') && !unchecked.test(row.file))
         .map((row) => `${label}: ${path.relative(sandbox.folder, row.file)}:${row.line}`);
-      compared = compilations[index].then((now) => {
+      comparisons[index] = compilations[index].then((now) => {
         const expected = newErrors(old, original, now, files).map(({ file, line }) => `${label}: ${file}:${line}`);
         const [missed, invented] = [without(expected, reported), without(reported, expected)];
         totals.missed.push(...missed);
@@ -148,7 +151,7 @@ test.each(projects)(
           );
       });
     }
-    await compared;
+    await Promise.all(comparisons);
     console.log(name, totals);
     expect(totals).toMatchObject({ missed: [], invented: [] });
     expect(totals.newErrors).toBeGreaterThan(0);
