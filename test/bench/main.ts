@@ -16,16 +16,15 @@ const options = new Command('npm run bench --')
   .option('--samples <n>', 'this many symbols and edits of each kind, and one cold start', integerIn(1, 100))
   .option('--seed <n>', 'chooses the symbols', integerIn(1), 1)
   .option('--patient', "raise Sextant's timeouts, to judge its answers on a busy machine")
+  .option('--verbose', "print each answer's time and first line as it comes")
   .option('--write', 'put the tables in docs/benchmark.md')
   .parse()
-  .opts<Choice & { project?: string[]; samples?: number; write?: boolean }>();
+  .opts<Choice & { project?: string[]; write?: boolean }>();
 
-const { samples: count } = options;
 const results: Results = { samples: [], memory: [], failures: [] };
 const [start, where] = [Date.now(), machine()];
 for (const project of projects.filter(({ name }) => options.project?.includes(name) ?? true)) {
-  const sizes = count ? { symbols: count, operations: count, edits: count, coldStarts: 1 } : project.sizes;
-  await runProject({ ...project, sizes }, options, results).catch((error) => {
+  await runProject(project, options, results).catch((error) => {
     results.failures.push(`${project.name}: ${String(error).split('\n')[0]}`);
     console.error(error);
   });
@@ -35,4 +34,5 @@ const command = ['npm run bench --', ...process.argv.slice(2)].join(' ').replace
 const heading = `\`${command}\` took ${Math.round((Date.now() - start) / 1000)} s on ${where}.`;
 await publish('results', `${heading}\n\n${report(results)}`, results, options.write);
 for (const fault of faults(results)) console.error(fault);
-if (results.failures.length > 0) process.exitCode = 1;
+// A rival that stalls is a result, not a fault of the run.
+if (results.failures.some((failure) => !/^\S+, (copilot|cclsp)/.test(failure))) process.exitCode = 1;

@@ -14,7 +14,7 @@ import * as edits from './scenarios/edits';
 import * as navigation from './scenarios/navigation';
 import * as processes from './scenarios/processes';
 import type { Stage } from './scenarios/stage';
-import { workloadFor } from './workload';
+import { sizedWorkload } from './sizes';
 
 type Step = (stage: Stage) => Promise<unknown>;
 
@@ -50,7 +50,9 @@ export interface Choice {
   contender?: string[];
   scenario?: string[];
   seed: number;
+  samples?: number;
   patient?: boolean;
+  verbose?: boolean;
 }
 
 /** The sandbox's own wait for its engine works only inside a test. */
@@ -62,7 +64,7 @@ async function endEngineOf({ home, folder, env }: Sandbox) {
 }
 
 export async function runProject(project: Project, choice: Choice, results: Results) {
-  const { language, sizes } = project;
+  const { language } = project;
   const home = await Sandbox.create({ tools: language.tools });
   const { folder } = home;
   const patience = choice.patient && { checkTimeout: 120_000, warmupTimeout: 170_000 };
@@ -74,6 +76,10 @@ export async function runProject(project: Project, choice: Choice, results: Resu
     });
     sandbox.folder = folder;
     const record: Stage['record'] = (measure, subject, reply, expectation = {}, who = contender) => {
+      if (choice.verbose)
+        console.error(
+          `${who}, ${measure}, ${subject}: ${reply.milliseconds.toFixed(1)} ms: ${reply.text.split('\n')[0].slice(0, 120)}`,
+        );
       results.samples.push({
         project: project.name,
         contender: who,
@@ -106,7 +112,7 @@ export async function runProject(project: Project, choice: Choice, results: Resu
       CONTENDERS[contender].scenarios.includes(scenario) && (choice.scenario?.includes(scenario) ?? true);
     const warmScenarios = Object.keys(WARM_SCENARIOS).filter(has);
     // Starting an editor, or a rival only to show one more setting, takes too long to repeat.
-    const starts = /vscode|tuned/.test(contender) ? 1 : sizes.coldStarts;
+    const starts = choice.samples || /vscode|tuned/.test(contender) ? 1 : project.sizes.coldStarts;
     for (let start = 1; has('cold') && start < starts; start++) await inSession(contender, navigation.cold);
     if (has('cold') || warmScenarios.length > 0) {
       await inSession(contender, async (stage) => {
@@ -129,7 +135,7 @@ export async function runProject(project: Project, choice: Choice, results: Resu
     // Git would otherwise pack a large commit in the background, during the first contender's turn.
     home.write({ [`${home.home}/.gitconfig`]: '[gc]\nauto = 0\n[maintenance]\nauto = false\n' });
     home.commit();
-    workload = await workloadFor(home, project, choice.seed);
+    workload = await sizedWorkload(home, project, choice);
     for (const contender of choice.contender ?? project.contenders) {
       const start = Date.now();
       await runContender(contender);

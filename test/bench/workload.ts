@@ -39,7 +39,8 @@ type Used = Declaration & { places: string[] };
 const WARM_UP_SYMBOLS = 5;
 const MAX_REFERENCES = 200;
 const MAX_TRIES = 400;
-const filesOf = (places: string[]) => [...new Set(places.map(fileOf))].filter((file) => !file.startsWith('file'));
+/** A place outside the project is a `file:` URI. */
+const filesOf = (places: string[]) => [...new Set(places.map(fileOf))].filter((file) => file !== 'file');
 const referencesTo = ({ places, ...symbol }: Used, byName = false): Case => ({
   question: { ...symbol, operation: 'findReferences', byName },
   places,
@@ -165,11 +166,11 @@ async function build(server: Session, sandbox: Sandbox, { language, sizes }: Pro
   };
 }
 
-/** Kept in the test cache, until the seed, the sizes or the code that makes it changes. */
+/** Kept in the test cache, until the project, the seed, the sizes or the code that makes it changes. */
 export async function workloadFor(sandbox: Sandbox, project: Project, seed: number): Promise<Workload> {
-  const sources = ['workload.ts', 'declarations.ts', 'languages.ts', 'generated.ts', '../support/real-projects.ts'];
+  const sources = ['workload.ts', 'declarations.ts', 'languages.ts'];
   const code = sources.map((file) => readFileSync(path.join(import.meta.dirname, file), 'utf8'));
-  const key = shortHash(JSON.stringify([seed, project.sizes, code]));
+  const key = shortHash(JSON.stringify([seed, project.sizes, code, sandbox.git('rev-parse', 'HEAD^{tree}')]));
   const folder = await cached(`workload-${project.name}-${key}`, async (folder) => {
     const server = await bare(sandbox, project.language);
     const workload = await build(server, sandbox, project, seed).finally(() => server.close());

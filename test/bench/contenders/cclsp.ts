@@ -4,11 +4,11 @@ import { npmPackages } from '../../support/cache';
 import { type Contender, replyOf } from '../contender';
 import { connectMcp } from './mcp-client';
 
+/** Not `get_hover`: a reply with a character outside ASCII, as most of TypeScript's hovers have, stalls it for 30 s. */
 const TOOLS = {
   findReferences: 'find_references',
   goToDefinition: 'find_definition',
   goToImplementation: 'find_implementation',
-  hover: 'get_hover',
   workspaceSymbol: 'find_workspace_symbols',
   prepareCallHierarchy: 'prepare_call_hierarchy',
   incomingCalls: 'get_incoming_calls',
@@ -32,10 +32,14 @@ export const cclsp =
     const { extension, command, [options]: initializationOptions } = language;
     const server = { extensions: [extension.slice(1)], command, rootDir: sandbox.folder, initializationOptions };
     sandbox.write({ [config]: JSON.stringify({ servers: [server] }) });
-    const { call, close } = await connectMcp(sandbox, [program], { CCLSP_CONFIG_PATH: config });
+    // It starts its server at once, and a second one if it is asked meanwhile.
+    const start = { env: { CCLSP_CONFIG_PATH: config }, ready: 'LSP server preloading completed' };
+    const { call, close } = await connectMcp(sandbox, [program], start);
 
     async function use(operation: string, file: string, input: object = {}) {
       const { milliseconds, value } = await call(TOOLS[operation], { file_path: sandbox.path(file), ...input });
+      // One stall spoils the calls after it.
+      if (value.includes('LSP request timeout')) throw new Error(value);
       const text = value.replaceAll(`${sandbox.folder}/`, '');
       return { ...replyOf(milliseconds, text, placesIn(operation, file, text)), flagged: text.startsWith('Error') };
     }

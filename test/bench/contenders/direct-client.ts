@@ -7,6 +7,7 @@ import type { Location } from 'vscode-languageserver-protocol';
 import type { Sandbox } from '../../support/sandbox';
 
 const CAPABILITIES = {
+  workspace: { configuration: true },
   textDocument: {
     documentSymbol: { hierarchicalDocumentSymbolSupport: true },
     callHierarchy: {},
@@ -17,7 +18,13 @@ const CAPABILITIES = {
 
 export type DirectClient = Awaited<ReturnType<typeof startServer>>;
 
-export async function startServer(sandbox: Sandbox, [command, ...args]: string[], languageId: string, options: object) {
+export async function startServer(
+  sandbox: Sandbox,
+  [command, ...args]: string[],
+  languageId: string,
+  options: object,
+  settings: object = null,
+) {
   const child = spawn(command, args, {
     cwd: sandbox.folder,
     env: sandbox.env,
@@ -27,7 +34,7 @@ export async function startServer(sandbox: Sandbox, [command, ...args]: string[]
   const connection = createMessageConnection(child.stdout, child.stdin);
   const exited = once(child, 'exit').finally(() => connection.dispose());
   connection.onRequest((method, params) =>
-    method === 'workspace/configuration' ? params['items'].map(() => null) : null,
+    method === 'workspace/configuration' ? params['items'].map(() => settings) : null,
   );
   connection.listen();
   const uriOf = (file: string) => pathToFileURL(sandbox.path(file)).href;
