@@ -101,8 +101,13 @@ export class BaselineCopy {
     const environment = { ...context.environment, ...env };
     return new Slot(
       { ...context, root, workspace, environment, file: this.pathOf(context.file) },
-      { caller: scope.request.caller, folder: workspace.root, site: workspace.root },
-      { options: () => scope.config.options, changed: () => undefined, idle: () => undefined },
+      { caller: scope.request.caller, folder: workspace.root, site: workspace.root, basis: undefined },
+      {
+        options: () => scope.config.options,
+        changed: () => undefined,
+        idle: () => undefined,
+        released: () => undefined,
+      },
     );
   }
 

@@ -112,7 +112,10 @@ export class Snapshot {
 
   /** The files that were written since, with or without a change to their text. */
   written(): string[] {
-    return [...new Set([...this.suspects, ...this.workspace.changesSince(this.version).keys()])].filter(
+    const { workspace, version } = this;
+    const mayBeForgotten = workspace.remembers(version) ? [] : [...this.base.keys(), ...this.overlay.keys()];
+    const gone = mayBeForgotten.filter((file) => !workspace.files().has(file));
+    return [...new Set([...this.suspects, ...gone, ...workspace.changesSince(version).keys()])].filter(
       (file) => this.workspace.files().has(file) || this.content(file) !== undefined,
     );
   }

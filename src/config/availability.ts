@@ -75,7 +75,7 @@ export function commandLineOf({ command = '', args = [] }: WrittenEntry): string
 
 function toServerEntry(
   { name, layer, builtin, written, sources, languages }: Slot,
-  { entry, expanded }: Extract<Standing, { kind: 'enabled' }>,
+  { entry, expanded, conceal }: Extract<Standing, { kind: 'enabled' }>,
   executable: string | undefined,
   { folder, environment, trusted, home, commands }: Surroundings,
 ): ServerEntry {
@@ -120,6 +120,7 @@ function toServerEntry(
           2,
         )
       : undefined,
+    conceal,
     languageOf: (file) => languageOf(languages, file),
   };
 }

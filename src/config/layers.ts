@@ -1,13 +1,14 @@
 // Stacks the files on the catalog: what replaces, adjusts or is rejected. It never looks at the disk.
 import type { Node } from 'jsonc-parser';
 import { CATALOG, type CatalogServer } from './catalog';
+import { concealing } from './concealment';
 import type { Declaration } from './declaration';
 import { type LspFile, placeOf } from './file';
 import { probablyMeant } from './keys';
 import { type Languages, languagesFrom } from './languages';
 import { entrySchema, type FullEntry, type WrittenEntry } from './schema';
 import { effectiveProperties, type Problem, problemAt } from './syntax';
-import type { Layer } from './types';
+import type { Layer, ServerEntry } from './types';
 import { EXPANDED_KEYS, type Variables } from './variables';
 
 export interface Source {
@@ -16,7 +17,7 @@ export interface Source {
 }
 
 export type Standing =
-  | { kind: 'enabled'; entry: FullEntry; expanded: FullEntry; unset: string[] }
+  | { kind: 'enabled'; entry: FullEntry; expanded: FullEntry; unset: string[]; conceal: ServerEntry['conceal'] }
   | { kind: 'disabled' }
   | { kind: 'rejected'; problems: Problem[] }
   /** It would count in a trusted folder. */
@@ -47,7 +48,9 @@ export function stackLayers(files: readonly LspFile[], variables: Variables, tru
     if (written.enabled === false) return { kind: 'disabled' };
     const entry = entrySchema.parse(written);
     const unset: string[] = [];
-    return { kind: 'enabled', entry, expanded: variables.expandEntry(entry, unset), unset };
+    const used = new Map<string, string>();
+    const expanded = variables.expandEntry(entry, unset, used);
+    return { kind: 'enabled', entry, expanded, unset, conceal: concealing(used) };
   };
   const slots = CATALOG.map((builtin): Slot => {
     const { name, entry: written } = builtin;

@@ -43,6 +43,8 @@ export interface ServerEntry {
   diagnosticsOnly: boolean;
   /** Set on a workspace entry, or one that a workspace file adjusts: the whole of it as written, for consent. */
   workspaceText: string | undefined;
+  /** Puts `${VAR}` back for what it expanded to. Undefined if no value needs hiding. */
+  conceal: ((text: string) => string) | undefined;
   /** The language id, if one of the entry's keys matches the file's name. */
   languageOf(file: string): string | undefined;
 }

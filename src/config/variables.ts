@@ -20,17 +20,19 @@ export class Variables {
   }
 
   /** As in a shell, the default also stands in for an empty value. A value is never expanded again. */
-  expand(text: string, unset: string[] = []): string {
+  expand(text: string, unset: string[] = [], used?: Map<string, string>): string {
     return text.replace(VARIABLE, (whole, name: string, fallback: string | undefined) => {
       const value = this.valueOf(name);
-      if (!value && fallback !== undefined) return this.expand(fallback, unset);
+      if (!value && fallback !== undefined) return this.expand(fallback, unset, used);
       if (value === undefined) unset.push(name);
+      else if (this.read.has(name)) used?.set(name, value);
       return value ?? whole;
     });
   }
 
-  expandEntry(entry: FullEntry, unset: string[] = []): FullEntry {
-    const expand = (text: string): string => this.expand(text, unset);
+  /** `used` is filled with the values that came from the environment. */
+  expandEntry(entry: FullEntry, unset: string[] = [], used?: Map<string, string>): FullEntry {
+    const expand = (text: string): string => this.expand(text, unset, used);
     return {
       ...entry,
       command: expand(entry.command),

@@ -24,6 +24,8 @@ import { statOf } from '../workspace/stamp';
 import { fileOf } from '../workspace/uris';
 import { HelloNotification, type Answer, type Hello } from './protocol';
 
+/** A client that has left this many notifications unread is dropped. It connects again when it wakes. */
+const MAX_UNSENT = 10_000;
 const LABELS: Record<Hello['client'], string> = {
   window: 'a VS Code window',
   mcp: 'an MCP client',
@@ -55,12 +57,16 @@ export class Client {
   /** Fires with the URI of a document that was opened, changed or closed. */
   readonly documentChanged = new Emitter<string>();
   private readonly calls = new Set<CancellationTokenSource>();
+  private unsent = 0;
 
   constructor(
     readonly socket: Socket,
     private readonly trust: Trust,
   ) {
-    this.connection = createMessageConnection(new SocketMessageReader(socket), new SocketMessageWriter(socket));
+    const reader = new SocketMessageReader(socket);
+    // Its timer would go on for ever after a client that left in the middle of a message.
+    reader.partialMessageTimeout = 0;
+    this.connection = createMessageConnection(reader, new SocketMessageWriter(socket));
     this.connection.onError(() => socket.destroy());
     socket.once('close', () => {
       for (const call of this.calls) call.cancel();
@@ -159,7 +165,10 @@ export class Client {
   }
 
   notify<P>(type: NotificationType<P> | NotificationType0, ...params: [P] | []): void {
-    if (this.socket.writable) this.connection.sendNotification(type.method, ...params).catch(() => undefined);
+    if (!this.socket.writable) return;
+    if (++this.unsent > MAX_UNSENT) return void this.socket.destroy();
+    const sent = (): number => this.unsent--;
+    this.connection.sendNotification(type.method, ...params).then(sent, sent);
   }
 
   private greeting(): Hello {

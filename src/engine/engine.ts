@@ -37,6 +37,7 @@ export class Engine {
     const client = new Client(socket, this.services.trust);
     this.clients.add(client);
     clearTimeout(this.timer);
+    this.endsWhenAlone = false;
     for (const serve of this.serve) serve(client);
     client.closed.event(() => {
       this.clients.delete(client);

@@ -5,10 +5,11 @@ import type { ListedEntry } from '../config/types';
 import type { FileChange } from '../edits/draft';
 import type { Environment } from '../platform/environment';
 import type { Row } from '../platform/report';
+import type { ConsentQuestion } from '../servers/consent';
 import type { Answer } from '../tools/render';
 import type { FolderStatus, ProcessStatus, ServerStatus } from '../tools/status';
 
-export type { Answer, FolderStatus, ListedEntry, ProcessStatus, Row, ServerStatus };
+export type { Answer, ConsentQuestion, FolderStatus, ListedEntry, ProcessStatus, Row, ServerStatus };
 
 export interface Hello {
   client: 'window' | 'mcp' | 'cli' | 'hook';
@@ -71,6 +72,11 @@ export interface WindowState {
 export const WindowStateNotification = new NotificationType<WindowState>('sextant/windowState');
 /** Only a dirty document outranks the disk. */
 export const DirtyNotification = new NotificationType<{ uri: string; dirty: boolean }>('sextant/dirty');
+
+/** Engine to window: may this workspace entry run? Null: the prompt was closed without an answer. */
+export const ConsentRequest = new RequestType<ConsentQuestion, boolean | null, void>('sextant/consent');
+/** Forgets each yes and no for the folder's entries, and stops the servers that ran on a yes. */
+export const ForgetConsentRequest = new RequestType<InFolder, Answer, void>('sextant/forgetConsent');
 
 /** Engine to window: a server started, failed, stopped, or began or finished indexing. */
 export const StatusChangedNotification = new NotificationType0('sextant/statusChanged');

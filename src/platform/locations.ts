@@ -24,6 +24,8 @@ export function shortHash(text: string): string {
  * and stays out of the home folder, whose path may be longer than a socket's can be.
  */
 export function socketPath(home: string = homedir(), platform: NodeJS.Platform = process.platform): string {
-  const key = shortHash(`${home}\n${VERSION}`);
+  // A window and a terminal may spell one home folder in two ways.
+  const spelled = platform === 'win32' ? path.win32.resolve(home).toLowerCase() : path.posix.resolve(home);
+  const key = shortHash(`${spelled}\n${VERSION}`);
   return platform === 'win32' ? `\\\\.\\pipe\\sextant-${key}` : `/tmp/sextant-${process.getuid?.()}/${key}.sock`;
 }

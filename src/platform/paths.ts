@@ -1,11 +1,10 @@
 import { realpathSync } from 'node:fs';
-import path from 'node:path';
+import path, { type PlatformPath } from 'node:path';
 
 /** Whether `file` is `folder` or lies below it. Both are absolute and normalised. */
-export function isInside(folder: string, file: string): boolean {
+export function isInside(folder: string, file: string, { sep }: PlatformPath = path): boolean {
   return (
-    file.startsWith(folder) &&
-    (file.length === folder.length || file[folder.length] === path.sep || folder.endsWith(path.sep))
+    file.startsWith(folder) && (file.length === folder.length || file[folder.length] === sep || folder.endsWith(sep))
   );
 }
 
@@ -26,6 +25,6 @@ export function ancestors(folder: string, limit?: string): string[] {
 }
 
 /** How answers spell a file: relative, with forward slashes, inside the folder; else absolute. */
-export function displayPath(folder: string, file: string): string {
-  return isInside(folder, file) ? path.relative(folder, file).replaceAll(path.sep, '/') || '.' : file;
+export function displayPath(folder: string, file: string, paths: PlatformPath = path): string {
+  return isInside(folder, file, paths) ? paths.relative(folder, file).replaceAll(paths.sep, '/') || '.' : file;
 }

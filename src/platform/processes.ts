@@ -22,6 +22,11 @@ export function spawnTree({ executable, args, cwd, environment }: Command): Proc
   const options = { cwd, env: environment, detached: !isWindows, windowsHide: true };
   const child = spawn(executable, args, options) as ChildProcessWithoutNullStreams;
   const { pid } = child;
+  if (!child.stdout) {
+    // With no descriptor left Node makes no pipes, and its error event would end our own process.
+    child.on('error', () => undefined);
+    throw new Error('too many files are open');
+  }
   if (pid === undefined) return { child, kill: () => undefined };
   const end = isWindows ? (): void => taskkill(pid) : guardGroup(pid);
   let ended = false;
@@ -52,9 +57,14 @@ function guardGroup(pid: number): () => void {
   };
 }
 
+/** By its full path: Windows would look in the current folder first. */
+export function taskkillCommand(pid: number, environment: Environment): [string, string[]] {
+  const executable = path.win32.join(environment['SystemRoot'] ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+  return [executable, ['/pid', String(pid), '/T', '/F']];
+}
+
 function taskkill(pid: number): void {
-  const executable = path.join(process.env['SystemRoot'] ?? 'C:\\Windows', 'System32', 'taskkill.exe');
-  spawnDirectly(executable, ['/pid', String(pid), '/T', '/F'], { stdio: 'ignore', windowsHide: true, detached: true })
+  spawnDirectly(...taskkillCommand(pid, process.env), { stdio: 'ignore', windowsHide: true, detached: true })
     .on('error', () => undefined)
     .unref();
 }

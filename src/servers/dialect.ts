@@ -32,6 +32,8 @@ export interface Launch {
   capabilities?: Record<string, unknown>;
   /** For status: which compiler or interpreter was chosen. */
   detail?: string;
+  /** Why none of its answers may be whole. */
+  caveat?: string;
   /** The server's own library, which may be shown even in an untrusted folder. */
   libraries?: string[];
   /** The server restarts when one of these appears, changes or goes. They may lie where we do not watch. */

@@ -7,6 +7,9 @@ import { fileOf, uriOf } from '../workspace/uris';
 import { pushedDiagnostics } from './replies';
 import { sectionOf } from './settings';
 
+const MAX_PUSHED = 1_000_000;
+const MAX_OPEN_ITEMS = 10_000;
+
 const configuration = z.object({ items: z.array(z.object({ section: z.string().nullish() })) });
 const registration = z.array(z.object({ id: z.string(), method: z.string() }));
 const registrations = z.object({ registrations: registration });
@@ -29,6 +32,8 @@ export interface InboxListener {
   /** After each message. */
   changed(): void;
   log(text: string): void;
+  /** Forgetting some would make answers wrong, so the server must end. */
+  overflowed(what: string): void;
 }
 
 export function workspaceFolders(root: string): WorkspaceFolder[] {
@@ -41,6 +46,8 @@ export class Inbox {
   clock = 0;
   /** The title of each piece of work in progress, by token. */
   readonly progress = new Map<string | number, string>();
+  /** When it last reported any progress, by `performance.now`. */
+  progressedAt = -Infinity;
   /** Registered methods, by id. */
   readonly registrations = new Map<string, string>();
   /** How long the server last took to publish on a file that was opened. */
@@ -50,6 +57,7 @@ export class Inbox {
   onApplyEdit: ((params: unknown) => void) | undefined;
   /** The clock when work of a title last began, and when that work ended. */
   private readonly work = new RecentMap<string, { began: number; ended?: number }>(100);
+  private pushedSinceCount = 0;
 
   constructor(
     private readonly connection: MessageConnection,
@@ -64,6 +72,7 @@ export class Inbox {
     this.answer('workspace/workspaceFolders', z.unknown(), () => workspaceFolders(root));
     this.answer('client/registerCapability', registrations, (params) => {
       for (const { id, method } of params.registrations) this.registrations.set(id, method);
+      if (this.registrations.size > MAX_OPEN_ITEMS) listener.overflowed(`${MAX_OPEN_ITEMS} registrations`);
     });
     this.answer('client/unregisterCapability', unregistrations, (params) => {
       for (const { id } of params.unregisterations) this.registrations.delete(id);
@@ -81,6 +90,7 @@ export class Inbox {
     this.listen('textDocument/publishDiagnostics', pushedDiagnostics, ({ uri, version, diagnostics }) => {
       const file = fileOf(uri);
       if (file !== undefined) this.pushes.set(file, { diagnostics, version: version ?? undefined, at: ++this.clock });
+      this.limitPushes(diagnostics.length);
     });
   }
 
@@ -109,7 +119,17 @@ export class Inbox {
     });
   }
 
+  /** A file counts as one finding. They are counted now and then, since that takes a pass over all. */
+  private limitPushes(added: number): void {
+    if ((this.pushedSinceCount += added + 1) < MAX_PUSHED / 10) return;
+    this.pushedSinceCount = 0;
+    const kept = [...this.pushes.values()].reduce((sum, { diagnostics }) => sum + diagnostics.length + 1, 0);
+    if (kept > MAX_PUSHED) this.listener.overflowed(`${MAX_PUSHED} findings`);
+  }
+
   private noteProgress(token: string | number, kind: string, title: string): void {
+    this.progressedAt = performance.now();
+    if (this.progress.size > MAX_OPEN_ITEMS) this.listener.overflowed(`${MAX_OPEN_ITEMS} unfinished pieces of work`);
     if (kind === 'begin') {
       this.progress.set(token, title);
       this.work.set(title, { began: ++this.clock });

@@ -1,9 +1,5 @@
 import { homedir } from 'node:os';
-import path from 'node:path';
 import type { ClientCapabilities } from 'vscode-languageserver-protocol';
-import type { ServerEntry } from '../config/types';
-import { searchPath, withoutCredentials, type Environment } from '../platform/environment';
-import { canonical, isInside } from '../platform/paths';
 import type { Command } from '../platform/processes';
 import { Unavailable } from '../platform/report';
 import { CLIENT_CAPABILITIES } from './capabilities';
@@ -17,20 +13,9 @@ export interface Plan {
   initializationOptions: unknown;
   settings: Record<string, unknown> | undefined;
   detail: string | undefined;
+  caveat: string | undefined;
   libraries: string[];
   restartOn: string[];
-}
-
-/** The caller's environment less its credentials and, if untrusted, less any PATH entry that leads into the folder. */
-export function serverEnvironment(entry: ServerEntry, caller: Environment, untrustedFolder?: string): Environment {
-  const environment = withoutCredentials(caller);
-  if (untrustedFolder === undefined) return { ...environment, ...entry.env };
-  const PATH = searchPath(environment)
-    .split(path.delimiter)
-    .filter((folder) => path.isAbsolute(folder) && !isInside(untrustedFolder, canonical(folder)))
-    .join(path.delimiter);
-  const others = Object.entries(environment).filter(([name]) => !/^path$/i.test(name));
-  return { ...Object.fromEntries(others), PATH, ...entry.env };
 }
 
 export function planFor(dialect: Dialect, context: LaunchContext): Plan {
@@ -51,6 +36,7 @@ export function planFor(dialect: Dialect, context: LaunchContext): Plan {
     initializationOptions: merged(launch.initializationOptions ?? {}, entry.initializationOptions),
     settings: merged(settings, entry.settings && nested(entry.settings)),
     detail: launch.detail,
+    caveat: launch.caveat,
     libraries: launch.libraries ?? [],
     restartOn: launch.restartOn ?? [],
   };

@@ -2,10 +2,15 @@ import { Emitter } from 'vscode-jsonrpc';
 import { RecentMap } from '../platform/collections';
 import { searchPath } from '../platform/environment';
 import { isInside } from '../platform/paths';
+import { Incomplete } from '../platform/report';
 import { Slot, type SlotOwner } from './slot';
 import type { Caller, Trust } from './trust';
 
+/** Above this, the least recently used ones that no call needs are stopped. */
 export const MAX_SERVERS = 12;
+/** Above this, a call is refused a new server. */
+export const MAX_SERVERS_IN_USE = 24;
+const MAX_FAILED = 200;
 
 /** Every language server of the engine: one for each root and name. */
 export class Pool {
@@ -21,6 +26,7 @@ export class Pool {
       options: () => trust.configs.options(),
       changed: () => void this.changed.fire(),
       idle: (slot) => void this.stop([slot], 'it was idle'),
+      released: () => this.trim(MAX_SERVERS),
     };
   }
 
@@ -38,10 +44,13 @@ export class Pool {
     for (const slot of this.in(folder)) {
       const { entry, root, trusted } = slot.context;
       const config = this.trust.configFor(slot.origin.folder, slot.origin.caller.environment, trusted);
+      const basis = this.trust.basisOf(slot.origin.site);
       const isCurrent =
         config.entry(entry.name)?.fingerprint === entry.fingerprint &&
         config.exclusion(root) === undefined &&
-        trusted === this.trust.isTrusted(slot.origin.site);
+        trusted === (basis !== undefined) &&
+        // It started under `trustedWorkspaces`, so the user was never asked.
+        !(entry.workspaceText !== undefined && slot.origin.basis === 'listed' && basis === 'window');
       if (!isCurrent) void this.stop([slot], 'its entry, or the trust in its folder, changed');
     }
   }
@@ -52,11 +61,13 @@ export class Pool {
     const existing = this.slots.get(key);
     if (existing && !this.deservesAnotherTry(existing, caller)) return existing;
     if (existing) void this.stop([existing], 'trying again');
-    const spare = this.all()
-      .filter((slot) => !slot.inUse)
-      .sort((a, b) => a.lastUsedAt - b.lastUsedAt);
-    void this.stop(spare.slice(0, Math.max(0, this.slots.size + 1 - MAX_SERVERS)), 'too many servers were running');
     const slot = create(this.owner);
+    this.trim(MAX_SERVERS - 1);
+    if (this.all().filter(({ failedAt }) => failedAt === undefined).length >= MAX_SERVERS_IN_USE) {
+      throw new Incomplete(
+        `${name} was not started, since ${MAX_SERVERS_IN_USE} servers are at work already. Ask again, or about a smaller part.`,
+      );
+    }
     this.slots.set(key, slot);
     return slot;
   }
@@ -71,6 +82,18 @@ export class Pool {
       this.changed.fire();
     }
     await Promise.all(this.stopping);
+  }
+
+  private trim(limit: number): void {
+    if (this.slots.size <= limit) return;
+    const surplus = (slots: Slot[], kept: number): Slot[] =>
+      slots
+        .filter((slot) => !slot.inUse)
+        .sort((a, b) => a.lastUsedAt - b.lastUsedAt)
+        .slice(0, Math.max(0, slots.length - kept));
+    const failed = this.all().filter(({ failedAt }) => failedAt !== undefined);
+    const live = this.all().filter(({ failedAt }) => failedAt === undefined);
+    void this.stop([...surplus(live, limit), ...surplus(failed, MAX_FAILED)], 'too many servers were running');
   }
 
   private deservesAnotherTry({ failedAt, origin }: Slot, caller: Caller): boolean {

@@ -7,16 +7,19 @@ const QUIET_MS = 300;
 
 /** For a server with no dialect: ready when it has no work in progress and, at first, has begun none for a while. */
 export async function plainReady(session: Session, file: string, isFirst: boolean): Promise<void> {
-  const { inbox } = session.server;
+  const { server } = session;
+  const { inbox } = server;
   if (isFirst) await parsed(session, [file]);
-  do await session.until(() => inbox.progress.size === 0);
-  while (
-    isFirst &&
+  const readAt = (server.firstReadAt ??= performance.now());
+  // Not counted from this call, or calls that each wait less would never see the quiet end.
+  const quietLeft = (): number => Math.max(readAt, inbox.progressedAt) + QUIET_MS - performance.now();
+  const beginsWork = async (): Promise<boolean> =>
     (await within(
-      QUIET_MS,
+      quietLeft(),
       session.until(() => inbox.progress.size > 0),
-    )) !== EXPIRED
-  );
+    )) !== EXPIRED;
+  do await session.until(() => inbox.progress.size === 0);
+  while (isFirst && (await beginsWork()));
 }
 
 /** Opens the files and waits until the server has read them: it cannot give an outline sooner. */

@@ -7,11 +7,11 @@ import { Incomplete, someOf, Unavailable } from '../platform/report';
 import { EXPIRED, within } from '../platform/waiting';
 import { MAX_FILES } from '../workspace/tree';
 import type { Workspace } from '../workspace/workspace';
-import { serverEnvironment } from './launch';
+import { admit } from './admission';
 import type { Services } from './services';
 import { Session } from './session';
 import { Slot } from './slot';
-import type { Caller } from './trust';
+import type { Caller, TrustBasis } from './trust';
 
 /** A server that is still indexing when the wait ends gets this long to tell what it knows. */
 const LAST_WORD_MS = 2000;
@@ -58,7 +58,7 @@ export class Scope {
   readonly gaps: Set<string>;
   private readonly cancellation: CancellationTokenSource;
   private readonly sessions = new Map<string, Promise<Session>>();
-  private readonly siteTrust = new Map<string, boolean>();
+  private readonly siteTrust = new Map<string, TrustBasis>();
   private readonly held: Disposable[];
   private others: Promise<Scope[]> | undefined;
   private readonly endsAt: number;
@@ -117,19 +117,23 @@ export class Scope {
 
   /** A checkout nested in the folder has a trust of its own. */
   configOf(file: string): Config {
-    const trusted = this.isTrusted(this.siteOf(file));
+    const site = this.siteOf(file);
+    const trusted = this.isTrusted(site);
     if (trusted === this.trusted) return this.config;
-    return this.services.trust.configFor(this.folder, this.request.caller.environment, trusted);
+    return this.services.trust.configFor(this.configFolderOf(site), this.request.caller.environment, trusted);
   }
 
   route(file: string): Route {
     const { trust, pool } = this.services;
-    const trusted = this.isTrusted(this.siteOf(file));
+    const site = this.siteOf(file);
     const route = this.configOf(file).route(file);
     if (route.kind !== 'unusable' || route.cause !== 'missing') return route;
     // Another caller, with a fuller PATH, may have started it.
     const running = pool.in(this.folder).find(({ entry }) => entry.name === route.name);
-    return running ? trust.configFor(this.folder, running.origin.caller.environment, trusted).route(file) : route;
+    if (!running) return route;
+    return trust
+      .configFor(this.configFolderOf(site), running.origin.caller.environment, this.isTrusted(site))
+      .route(file);
   }
 
   assign(file: string, entry: ServerEntry, caveats: string[] = []): Assignment {
@@ -208,6 +212,7 @@ export class Scope {
     const slot = await this.slotFor(assignment, file);
     const server = await within(this.remaining, slot.synced());
     if (server === EXPIRED) throw new Incomplete(`${name} is still starting. Ask again in a moment.`);
+    if (server.plan.caveat) this.gaps.add(server.plan.caveat);
     // Some servers hold requests while they index, which is what warmupTimeout is for.
     const warmup = Math.max(requestTimeout, this.config.options.warmupTimeout + LAST_WORD_MS);
     const session = new Session(server, this.token);
@@ -225,12 +230,10 @@ export class Scope {
     const workspace = isInside(this.folder, root) ? this.workspace : workspaces.at(root);
     if (workspace !== this.workspace) await workspace.refresh();
     const slot = pool.slot(entry.name, root, caller, (owner) => {
-      const trusted = this.isTrusted(site);
-      const untrustedFolder = trusted ? undefined : isInside(root, site) ? root : site;
-      const environment = serverEnvironment(entry, caller.environment, untrustedFolder);
+      const origin = { caller, folder: this.configFolderOf(site), site, basis: this.basisOf(site) };
       const appRoot = [...trust.windows][0]?.appRoot;
-      const context = { entry, root, file, workspace, trusted, environment, appRoot };
-      return new Slot(context, { caller, folder: this.folder, site }, owner);
+      const context = { ...admit(trust, entry.name, origin), root, file, workspace, appRoot };
+      return new Slot({ ...context, trusted: this.isTrusted(site) }, origin, owner);
     });
     slot.folders.add(this.folder);
     const release = slot.hold();
@@ -246,10 +249,18 @@ export class Scope {
     return checkout !== undefined && isInside(this.folder, checkout) ? checkout : this.folder;
   }
 
+  /** Whose lsp.json applies. A trusted checkout must not lend its trust to the untrusted folder around it. */
+  private configFolderOf(site: string): string {
+    return !this.trusted && this.isTrusted(site) ? site : this.folder;
+  }
+
   private isTrusted(site: string): boolean {
-    const trusted = this.siteTrust.get(site) ?? this.services.trust.isTrusted(site);
-    this.siteTrust.set(site, trusted);
-    return trusted;
+    return this.basisOf(site) !== undefined;
+  }
+
+  private basisOf(site: string): TrustBasis {
+    if (!this.siteTrust.has(site)) this.siteTrust.set(site, this.services.trust.basisOf(site));
+    return this.siteTrust.get(site);
   }
 
   private async refreshed(): Promise<this> {

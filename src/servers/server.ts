@@ -1,4 +1,4 @@
-import { CancellationToken, CancellationTokenSource, ErrorCodes, ResponseError } from 'vscode-jsonrpc';
+import { CancellationToken, CancellationTokenSource, ConnectionError, ErrorCodes, ResponseError } from 'vscode-jsonrpc';
 import { LSPErrorCodes, type InitializeResult, type ServerCapabilities } from 'vscode-languageserver-protocol';
 import * as z from 'zod';
 import type { ServerEntry } from '../config/types';
@@ -18,6 +18,7 @@ import type { OutlineSymbol } from './outline';
 import { openTransport, type Transport } from './transport';
 
 const TIMEOUTS_BEFORE_CRASH = 3;
+const MAX_UNSENT = 20_000;
 const RETRY_CODES: number[] = [LSPErrorCodes.ContentModified, LSPErrorCodes.ServerCancelled];
 const initializeResult = z.looseObject({ capabilities: z.looseObject({}) });
 
@@ -45,12 +46,16 @@ export class Server {
   readonly outlines = new WeakMap<Source, OutlineSymbol[]>();
   readonly initialized: Promise<InitializeResult>;
   capabilities: ServerCapabilities | undefined;
+  /** When it had read its first file, by `performance.now`. */
+  firstReadAt: number | undefined;
   /** Why it ended. */
   end: string | undefined;
   private readonly transport: Transport;
   private readonly waiters = new Set<() => void>();
   private wasBusy = false;
   private timeouts = 0;
+  private lastTimeoutAt = -Infinity;
+  private unsent = 0;
 
   constructor(
     readonly dialect: Dialect,
@@ -61,9 +66,10 @@ export class Server {
     ({ entry: this.entry, root: this.root, workspace: this.workspace } = context);
     this.plan = planFor(dialect, context);
     log.add(`Starting ${this.entry.commandLine} in ${this.root}${this.plan.detail ? ` (${this.plan.detail})` : ''}`);
-    this.transport = openTransport(this.plan.command, log, (cause) => this.fail(cause));
+    this.transport = openTransport(this.plan.command, this.entry.conceal, log, (cause) => this.fail(cause));
     this.inbox = new Inbox(this.transport.connection, this.root, this.plan.settings, {
       changed: () => this.wake(),
+      overflowed: (what) => this.fail(`sent more than ${what}`),
       log: (text) => {
         log.add(text);
         this.behaviour.onLog?.(text);
@@ -75,7 +81,13 @@ export class Server {
       (method, params) => this.notify(method, params),
       dialect.maxOpenDocuments,
     );
-    this.behaviour = dialect.attach?.(this) ?? {};
+    try {
+      this.behaviour = dialect.attach?.(this) ?? {};
+    } catch (error) {
+      this.markEnded(`${this.entry.name} could not be set up`);
+      this.transport.kill();
+      throw error;
+    }
     this.transport.connection.listen();
     this.initialized = this.initialize();
     this.initialized.catch(() => undefined);
@@ -90,7 +102,9 @@ export class Server {
   }
 
   notify(method: string, params: object): void {
-    this.send(() => this.transport.connection.sendNotification(method, params)).catch(() => undefined);
+    if (++this.unsent > MAX_UNSENT) this.fail('stopped reading its input');
+    const sent = (): number => this.unsent--;
+    this.send(() => this.transport.connection.sendNotification(method, params)).then(sent, sent);
   }
 
   /** Resolves once the condition holds. It is tested now, and after each message from the server. */
@@ -113,6 +127,7 @@ export class Server {
   async request(method: string, params: object, token: CancellationToken, timeout: number): Promise<unknown> {
     const { name } = this.entry;
     const cancellation = new CancellationTokenSource();
+    const startedAt = performance.now();
     let timedOut = false;
     const timer = after(timeout, () => ((timedOut = true), cancellation.cancel()));
     const subscription = token.onCancellationRequested(() => cancellation.cancel());
@@ -133,9 +148,8 @@ export class Server {
         );
       }
     } catch (error) {
+      if (error instanceof Incomplete) this.noteSilence(startedAt);
       if (!timedOut) throw error;
-      if (timeout >= this.entry.requestTimeout && ++this.timeouts >= TIMEOUTS_BEFORE_CRASH)
-        this.fail(`timed out on ${this.timeouts} requests in a row`);
       const next = timeout === this.entry.requestTimeout ? ' Try again, or raise its requestTimeout.' : '';
       throw new Incomplete(`${name} did not answer ${method} within ${Math.round(timeout)} ms.${next}`);
     } finally {
@@ -148,7 +162,9 @@ export class Server {
   /** Ends the server at once, as crashed. `cause` follows its name. */
   fail(cause: string): void {
     if (this.end !== undefined) return;
-    const reason = `${this.entry.name} (${this.entry.commandLine}) ${cause}`;
+    // A long command would push the cause out of the answer.
+    const command = this.entry.commandLine.replace(/(?<=^.{200}).+/s, '…');
+    const reason = `${this.entry.name} (${command}) ${cause}`;
     this.markEnded(reason);
     this.transport.kill();
     this.listener.failed(reason);
@@ -213,8 +229,10 @@ export class Server {
           (result) => (outcome = { result }),
           (error: unknown) => {
             // A broken pipe is followed by the process's exit, which tells more.
-            if (error instanceof ResponseError && error.code !== ErrorCodes.MessageWriteError) outcome = { error };
-            else this.log.add(messageOf(error));
+            const isBrokenPipe = error instanceof ResponseError && error.code === ErrorCodes.MessageWriteError;
+            if (isBrokenPipe || error instanceof ConnectionError) this.log.add(messageOf(error));
+            else if (error instanceof ResponseError) outcome = { error };
+            else outcome = { error: new ResponseError(ErrorCodes.ParseError, messageOf(error)) };
           },
         )
         .then(() => this.wake());
@@ -226,6 +244,18 @@ export class Server {
       throw error;
     }
     return outcome ?? { result: null };
+  }
+
+  /**
+   * A request went unanswered. It counts even if its caller's own deadline came just before ours, but requests that
+   * waited side by side count once, and a server that reports progress is at work.
+   */
+  private noteSilence(startedAt: number): void {
+    const now = performance.now();
+    const isOverdue = now - startedAt >= 0.9 * this.entry.requestTimeout;
+    if (!isOverdue || startedAt < this.lastTimeoutAt || this.inbox.progressedAt > startedAt) return;
+    this.lastTimeoutAt = now;
+    if (++this.timeouts >= TIMEOUTS_BEFORE_CRASH) this.fail(`timed out on ${this.timeouts} requests in a row`);
   }
 
   /** The connection throws, rather than rejects, once it is closed. */
@@ -248,6 +278,6 @@ export class Server {
   }
 }
 
-function firstLine(text: string): string {
+function firstLine(text: unknown): string {
   return String(text).trim().split('\n').slice(0, 2).join(' ').slice(0, 500);
 }

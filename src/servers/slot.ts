@@ -9,7 +9,7 @@ import { plainReady } from './readiness';
 import { Server, ServerEnded } from './server';
 import { Session } from './session';
 import { Sync } from './sync';
-import type { Caller } from './trust';
+import type { Caller, TrustBasis } from './trust';
 
 /** A server that ran this long before it crashed starts its count of restarts anew. */
 const STABLE_MS = 5 * 60_000;
@@ -19,6 +19,8 @@ export interface SlotOwner {
   options(): Options;
   changed(): void;
   idle(slot: Slot): void;
+  /** Its last call has ended. */
+  released(): void;
 }
 
 /** The call that a slot was made for. */
@@ -28,6 +30,7 @@ export interface Origin {
   folder: string;
   /** The folder, or the checkout nested in it, whose trust the server has. */
   site: string;
+  basis: TrustBasis;
 }
 
 interface Run {
@@ -90,8 +93,10 @@ export class Slot {
     return () => {
       this.lastUsedAt = Date.now();
       const { idleTimeout } = this.owner.options();
-      if (--this.users > 0 || idleTimeout === 0 || this.stopped !== undefined) return;
-      this.idleTimer = after(idleTimeout, () => this.owner.idle(this)).unref();
+      if (--this.users > 0 || this.stopped !== undefined) return;
+      // A failed one has no process to stop, and keeps its verdict until `retryAfter`.
+      if (idleTimeout > 0) this.idleTimer = after(idleTimeout, () => this.failedAt ?? this.owner.idle(this)).unref();
+      this.owner.released();
     };
   }
 
@@ -100,7 +105,9 @@ export class Slot {
     const outdated = this.run?.sync.reasonToRestart();
     if (outdated !== undefined) this.retire(outdated);
     const backOff = this.notBefore - Date.now();
-    if (!this.run && backOff > 0) await new Promise<void>((resolve) => after(backOff, resolve));
+    if (!this.run && this.failedAt === undefined && backOff > 0) {
+      await new Promise<void>((resolve) => after(backOff, resolve));
+    }
     const run = (this.run ??= this.start());
     const { server, sync } = run;
     const result = await server.initialized.catch((error: unknown) => {
@@ -154,9 +161,8 @@ export class Slot {
       });
       return { server, sync: new Sync(server), startedAt: Date.now(), warm: false, settled: Promise.resolve() };
     } catch (error) {
-      this.onFailure(
-        error instanceof Unavailable ? error.message : `${this.entry.name} could not be started: ${messageOf(error)}`,
-      );
+      const cause = this.entry.conceal?.(messageOf(error)) ?? messageOf(error);
+      this.onFailure(error instanceof Unavailable ? cause : `${this.entry.name} could not be started: ${cause}`);
       throw this.failure();
     } finally {
       this.owner.changed();
@@ -176,6 +182,10 @@ export class Slot {
 
   private failure(): Unavailable {
     const reason = this.lastError?.replace(/\.?$/, '.');
-    return new Unavailable(`${reason} Mend that, then change its entry or run "sextant restart ${this.entry.name}".`);
+    const { retryAfter } = this.owner.options();
+    const seconds = Math.ceil(((this.failedAt ?? 0) + retryAfter - Date.now()) / 1000);
+    const retry = retryAfter > 0 ? ` It is also tried again after ${Math.max(1, seconds)} s.` : '';
+    const next = `Mend that, then change its entry or run "sextant restart ${this.entry.name}".`;
+    return new Unavailable(`${reason} ${next}${retry}`);
   }
 }

@@ -19,17 +19,22 @@ const CHANGE_TYPES: Record<ChangeKind, FileChangeType> = {
 export class Sync {
   private version: number;
   private isFirst = true;
+  private readonly rootInode: number | undefined;
   private readonly stamps: [string, Stats | undefined][];
 
   constructor(private readonly server: Server) {
     this.version = server.workspace.version;
+    this.rootInode = statOf(server.root)?.ino;
     this.stamps = server.plan.restartOn.map((file) => [file, statOf(file)]);
   }
 
   /** Why the server cannot be brought up to date, if it cannot. */
   reasonToRestart(): string | undefined {
-    const { dialect } = this.server;
+    const { dialect, workspace, root } = this.server;
+    if (!workspace.remembers(this.version)) return 'many files changed';
     const files = [...this.changes().keys()];
+    // Its current folder and its own watches went with the old one.
+    if (files.length > 0 && statOf(root)?.ino !== this.rootInode) return 'its folder was made anew';
     const cause =
       this.stamps.find(([file, stamp]) => !sameStamp(stamp, statOf(file)))?.[0] ??
       files.find((file) => dialect.projectFiles?.test(path.basename(file)));

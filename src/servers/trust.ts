@@ -1,9 +1,10 @@
 import { homedir } from 'node:os';
 import { isListedAsTrusted } from '../config/trust';
-import type { Config, ConfigRequest, ConfigSource } from '../config/types';
+import type { Config, ConfigRequest, ConfigSource, ServerEntry } from '../config/types';
 import type { Environment } from '../platform/environment';
 import { isInside } from '../platform/paths';
 import { checkoutOf, mainCheckoutOf } from '../workspace/checkouts';
+import { Consent, type AskConsent, type ConsentQuestion } from './consent';
 
 export interface Caller {
   /** For status, such as "a VS Code window". */
@@ -19,11 +20,16 @@ export interface Window {
   appRoot: string;
   /** Entries that other extensions added. */
   added: ReadonlyMap<string, unknown>;
+  askConsent: AskConsent;
 }
+
+/** Where a folder's trust comes from: `trustedWorkspaces`, or VS Code. Undefined: it has none. */
+export type TrustBasis = 'listed' | 'window' | undefined;
 
 /** Decides which folders may run code, and gives each the configuration that follows from that. */
 export class Trust {
   readonly windows = new Set<Window>();
+  readonly consent = new Consent();
 
   constructor(readonly configs: ConfigSource) {}
 
@@ -32,10 +38,43 @@ export class Trust {
   }
 
   isTrusted(folder: string): boolean {
-    if (this.isTrustedItself(folder)) return true;
+    return this.basisOf(folder) !== undefined;
+  }
+
+  basisOf(folder: string): TrustBasis {
+    if (this.isListed(folder)) return 'listed';
     const checkout = checkoutOf(folder);
-    const main = checkout === undefined ? undefined : mainCheckoutOf(checkout);
-    return main !== undefined && checkoutOf(main) === main && this.isTrustedItself(main);
+    const main = repositoryOf(checkout);
+    if (main !== undefined && this.isListed(main)) return 'listed';
+    return this.windowTrusting(folder, checkout, main) && 'window';
+  }
+
+  /** The window whose Workspace Trust covers the folder, or the repository that it is a worktree of. */
+  windowTrusting(folder: string, checkout = checkoutOf(folder), main = repositoryOf(checkout)): Window | undefined {
+    // What was cloned into a trusted folder is somebody else's code.
+    const covers = (opened: string): boolean =>
+      (isInside(opened, folder) && (checkout === undefined || isInside(checkout, opened))) || opened === main;
+    return [...this.windows].findLast((window) => window.trusted && window.folders.some(covers));
+  }
+
+  /** Why an entry of the folder's lsp.json may not run yet, with the question to put if the user has not answered. */
+  withheldConsent(
+    folder: string,
+    { name, workspaceText: text }: ServerEntry,
+  ): { reason: string; question?: ConsentQuestion } | undefined {
+    if (text === undefined || this.basisOf(folder) === 'listed') return undefined;
+    const question = { folder, name, text };
+    const allowed = this.consent.answerTo(question);
+    if (allowed) return undefined;
+    const subject = `The workspace's entry "${name}"`;
+    return allowed === undefined
+      ? {
+          question,
+          reason: `${subject} runs only once the user allows it in VS Code. Ask again after they have answered.`,
+        }
+      : {
+          reason: `${subject} was declined. The user can run "Sextant: Ask Again About Workspace Servers" in VS Code.`,
+        };
   }
 
   windowsOn(folder: string): Window[] {
@@ -50,15 +89,10 @@ export class Trust {
     const added = new Map(this.windowsOn(folder).flatMap((window) => [...window.added]));
     return { folder, environment, trusted, added };
   }
+}
 
-  private isTrustedItself(folder: string): boolean {
-    if (this.isListed(folder)) return true;
-    const opened = [...this.windows].flatMap((window) => (window.trusted ? window.folders : []));
-    return opened.some((each) => {
-      if (!isInside(each, folder)) return false;
-      // What was cloned into a trusted folder is somebody else's code.
-      const checkout = checkoutOf(folder);
-      return checkout === undefined || isInside(checkout, each);
-    });
-  }
+/** The main checkout, if this one is a worktree of it. */
+function repositoryOf(checkout: string | undefined): string | undefined {
+  const main = checkout === undefined ? undefined : mainCheckoutOf(checkout);
+  return main !== undefined && checkoutOf(main) === main ? main : undefined;
 }

@@ -46,7 +46,10 @@ export function folderStatus({ folder, trusted, config, services }: Scope): Fold
   const servers = config.list().map((listed) => {
     const isActive = listed.state !== 'shadowed' && listed.state !== 'rejected';
     const own = slots.filter(({ entry }) => isActive && entry.name === listed.name);
-    return { ...listed, processes: own.map(processStatus) };
+    const entry = listed.source && listed.state === 'installed' && own.length === 0 && config.entry(listed.name);
+    const withheld = entry ? services.trust.withheldConsent(folder, entry) : undefined;
+    const detail = withheld?.question ? 'It asks for consent in VS Code before it runs.' : withheld?.reason;
+    return { ...listed, ...(detail && { detail }), processes: own.map(processStatus) };
   });
   return { folder, trusted, enginePid: process.pid, problems: config.problems, servers };
 }

@@ -20,12 +20,18 @@ export function mainCheckoutOf(checkout: string): string | undefined {
   // Any folder can claim to be a worktree; the repository's own record must point back at it.
   if (pathIn(path.join(record, 'gitdir')) !== dotGit) return undefined;
   const repository = path.resolve(record, '..', '..');
-  return path.basename(repository) === '.git' ? path.dirname(repository) : repository;
+  if (path.basename(repository) === '.git') return path.dirname(repository);
+  // Only a bare repository keeps its records outside `.git`; elsewhere they are files that anyone could have committed.
+  return existsSync(path.join(repository, '.git')) ? undefined : repository;
 }
 
 function pathIn(file: string): string | undefined {
   const stats = statOf(file);
   if (!stats?.isFile() || stats.size > 4096) return undefined;
-  const written = readFileSync(file, 'utf8').replace(/^gitdir:/, '');
-  return canonical(path.resolve(path.dirname(file), written.trim()));
+  try {
+    const written = readFileSync(file, 'utf8').replace(/^gitdir:/, '');
+    return canonical(path.resolve(path.dirname(file), written.trim()));
+  } catch {
+    return undefined;
+  }
 }

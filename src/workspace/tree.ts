@@ -23,6 +23,9 @@ interface Folder {
   /** Innermost first. */
   rules: Rules[];
   children: Set<string>;
+  /** Kept only where a report does not say whether the folder itself was replaced. */
+  inode: number | undefined;
+  hasGit: boolean;
 }
 
 /** The files below a root that are not ignored, kept in step with the disk. */
@@ -35,8 +38,9 @@ export class Tree {
   constructor(
     private readonly root: string,
     private readonly texts: Texts,
-    private readonly watcher: Watcher,
+    private readonly watcher: Pick<Watcher, 'add' | 'remove'>,
     private readonly report: (file: string, kind: ChangeKind, listed: boolean) => void,
+    private readonly platform: NodeJS.Platform,
   ) {}
 
   hasFolder(folder: string): boolean {
@@ -57,7 +61,8 @@ export class Tree {
     const stats = statOf(file, lstatSync);
     const isFolder = stats?.isDirectory() ?? false;
     // Windows reports a folder as changed whenever something in it is.
-    if (isFolder && process.platform !== 'linux' && (this.folders.has(file) || name === '.git')) return;
+    const isKnown = name === '.git' ? parent.hasGit : this.folders.get(file)?.inode === stats?.ino;
+    if (isFolder && this.platform !== 'linux' && isKnown) return;
     if (name === '.gitignore' || name === '.git' || GENERATED_MARKS.has(name)) return this.scan(parentPath);
     if (!this.folders.has(file) && isIgnored(parent.rules, file, isFolder)) {
       // Generated sources are ignored, yet servers read them.
@@ -90,7 +95,8 @@ export class Tree {
     const own = entries.some(({ name }) => name === '.gitignore') ? this.rulesIn(folder) : [];
     const rules = [...own, ...inherited];
     const children = new Set<string>();
-    this.folders.set(folder, { rules, children });
+    const inode = this.platform === 'linux' ? undefined : statOf(folder)?.ino;
+    this.folders.set(folder, { rules, children, inode, hasGit: entries.some(({ name }) => name === '.git') });
     for (const entry of entries) {
       const child = folder.endsWith(path.sep) ? folder + entry.name : folder + path.sep + entry.name;
       if (!(entry.isFile() || entry.isDirectory()) || isIgnored(rules, child, entry.isDirectory())) continue;

@@ -5,7 +5,11 @@ export function uriOf(file: string): string {
   return URI.file(file).toString();
 }
 
-/** The canonical path of a `file:` URI, however a server spelled it. Undefined for other schemes. */
+/** The canonical path of a `file:` URI, however a server spelled it. Undefined for other schemes, and if malformed. */
 export function fileOf(uri: string): string | undefined {
-  return /^file:/i.test(uri) ? canonical(URI.parse(uri).fsPath) : undefined;
+  try {
+    return /^file:/i.test(uri) ? canonical(URI.parse(uri).fsPath) : undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -13,7 +13,7 @@ export type { ChangeKind };
 export type FileTest = (file: string) => boolean;
 
 const MAX_PENDING = 10_000;
-const MAX_LOG = 50_000;
+export const MAX_LOG = 50_000;
 
 interface Change {
   version: number;
@@ -30,27 +30,49 @@ export class Workspace {
   /** Grows when files or checkouts may have come or gone. */
   layoutVersion = 0;
   private readonly tree: Tree;
-  private readonly watcher: Watcher;
+  private watcher: Watcher;
   private readonly gate = new Gate();
   private readonly pending = new Set<string>();
   private readonly families = new Map<string, Family>();
   private readonly searches = new RecentMap<string, { version: number; files: string[] }>(500);
   private log: Change[] = [];
+  /** Changes up to this version may be missing from the log. */
+  private forgotten = 0;
   private scanned = false;
+  private isWatcherNew = true;
 
   constructor(
     readonly root: string,
     readonly texts: Texts,
-    watchers: Watchers,
+    private readonly watchers: Watchers,
   ) {
-    this.watcher = watchers.create(root, (file) => this.pending.size < MAX_PENDING && this.pending.add(file));
-    this.tree = new Tree(root, texts, this.watcher, (file, kind, listed) => this.note(file, kind, listed));
+    this.watcher = this.watch();
+    const watching = {
+      add: (folder: string) => this.watcher.add(folder),
+      remove: (folder: string) => this.watcher.remove(folder),
+    };
+    this.tree = new Tree(
+      root,
+      texts,
+      watching,
+      (file, kind, listed) => this.note(file, kind, listed),
+      watchers.platform,
+    );
+  }
+
+  /** For a root that was made anew, or is used again after `dispose`. What changed meanwhile is found by a scan. */
+  watchAnew(): void {
+    this.watcher.dispose();
+    this.watcher = this.watch();
+    this.isWatcherNew = true;
   }
 
   /** A barrier: afterwards, every write that finished before the call is known. */
   refresh(): Promise<void> {
     return this.gate.alone(async () => {
-      const complete = this.scanned && (await this.watcher.drain()) && this.pending.size < MAX_PENDING;
+      // A new watcher is drained too: on macOS it starts a moment after it is made.
+      const complete = (await this.watcher.drain()) && !this.isWatcherNew && this.pending.size < MAX_PENDING;
+      this.isWatcherNew = false;
       const reported = [...this.pending];
       this.pending.clear();
       if (!complete || reported.some((file) => path.basename(file) === '.git')) this.layoutVersion++;
@@ -76,6 +98,11 @@ export class Workspace {
 
   text(file: string): string | undefined {
     return this.texts.source(file)?.getText();
+  }
+
+  /** If not, `changesSince` may lack deleted and ignored files. It never lacks one that is listed. */
+  remembers(version: number): boolean {
+    return version >= this.forgotten;
   }
 
   /** Files that were written, or whose buffer changed; the text may be the same. Ignored ones are among them. */
@@ -106,6 +133,7 @@ export class Workspace {
       let search = this.searches.get(key);
       if (search?.version !== this.version) {
         const { version } = this;
+        if (search && !this.remembers(search.version)) search = undefined;
         const changed = search && this.changesSince(search.version);
         const files = search?.files.filter((file) => !changed?.has(file)) ?? [];
         const candidates = changed ? [...changed.keys()].filter((file) => family.has(file)) : family.keys();
@@ -124,6 +152,10 @@ export class Workspace {
 
   dispose(): void {
     this.watcher.dispose();
+  }
+
+  private watch(): Watcher {
+    return this.watchers.create(this.root, (file) => this.pending.size < MAX_PENDING && this.pending.add(file));
   }
 
   private familiesWhere(wanted: FileTest): [string, Family][] {
@@ -165,9 +197,11 @@ export class Workspace {
   /** Keeps each file's last change. "Created" is the safe guess for one whose earlier changes are dropped. */
   private compactLog(): void {
     const last = new Map(this.log.map((change) => [change.file, change]));
-    this.log = this.log
-      .filter((change) => last.get(change.file) === change)
-      .map((change): Change => (change.kind === 'changed' ? { ...change, kind: 'created' } : change))
-      .slice(-(MAX_LOG / 2 + this.tree.stamps.size));
+    const kept = this.log.filter((change) => last.get(change.file) === change);
+    const dropped = kept.filter(({ file }) => !this.tree.stamps.has(file)).slice(0, -MAX_LOG / 2);
+    this.forgotten = Math.max(this.forgotten, dropped.at(-1)?.version ?? 0);
+    this.log = kept
+      .filter(({ file, version }) => version > this.forgotten || this.tree.stamps.has(file))
+      .map((change): Change => (change.kind === 'changed' ? { ...change, kind: 'created' } : change));
   }
 }

@@ -35,7 +35,7 @@ export class EngineLink implements vscode.Disposable {
   /** The engine may be a new one that knows nothing. What listeners `notify` reaches it before any request. */
   readonly onDidConnect = this.connected.event;
   private readonly notifications = new Map<string, vscode.EventEmitter<unknown>>();
-  private readonly handlers = new Map<string, (params: unknown) => Promise<unknown>>();
+  private readonly handlers = new Map<string, (params: unknown, token: vscode.CancellationToken) => Promise<unknown>>();
   private readonly listeners: vscode.Disposable[];
   private connecting: Promise<Connection> | undefined;
   private socket: Socket | undefined;
@@ -105,8 +105,11 @@ export class EngineLink implements vscode.Disposable {
   }
 
   /** Call it before `start`. The reply follows the documents' changes that the handler made. */
-  onRequest<P, R>(type: RequestType<P, R, void>, handle: (params: P) => Promise<R>): void {
-    this.handlers.set(type.method, (params) => handle(params as P));
+  onRequest<P, R>(
+    type: RequestType<P, R, void>,
+    handle: (params: P, token: vscode.CancellationToken) => Promise<R>,
+  ): void {
+    this.handlers.set(type.method, (params, token) => handle(params as P, token));
   }
 
   dispose(): void {
@@ -151,9 +154,16 @@ export class EngineLink implements vscode.Disposable {
     for (const method of this.notifications.keys()) this.forward(client, method);
     for (const [method, handle] of this.handlers) {
       // A request sends pending changes ahead of itself, which a reply does not.
-      client.onRequest(method, (params: unknown) =>
-        handle(params).finally(() => client.sendRequest(FolderRequest.method)),
-      );
+      client.onRequest(method, (params: unknown, token: vscode.CancellationToken) => {
+        const call = new vscode.CancellationTokenSource();
+        const cancel = (): void => call.cancel();
+        token.onCancellationRequested(cancel);
+        socket.once('close', cancel);
+        return handle(params, call.token).finally(() => {
+          socket.off('close', cancel);
+          return client.sendRequest(FolderRequest.method);
+        });
+      });
     }
     await client.start();
     this.running = client;

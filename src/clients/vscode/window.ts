@@ -5,6 +5,7 @@ import { activityView } from './activity-view';
 import { AnswerDocuments } from './answer-documents';
 import { createApi } from './api';
 import { configFiles } from './config-files';
+import { consent } from './consent';
 import { dirtyDocuments } from './dirty-documents';
 import { editTool } from './edit-tool';
 import { EngineLink } from './engine-link';
@@ -24,6 +25,7 @@ const FEATURES: Feature[] = [
   dirtyDocuments,
   queryTool,
   editTool,
+  consent,
   configFiles,
   serversView,
   serverActions,

@@ -2,11 +2,13 @@ import { TextDocumentSyncKind, type InitializeResult } from 'vscode-languageserv
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import * as z from 'zod';
 import { canonical } from '../../platform/paths';
+import type { AskConsent } from '../../servers/consent';
 import { range } from '../../servers/replies';
 import { fileOf } from '../../workspace/uris';
 import type { Feature } from '../engine';
 import {
   AddedServersNotification,
+  ConsentRequest,
   DirtyNotification,
   StatusChangedNotification,
   WindowStateNotification,
@@ -31,6 +33,11 @@ export const windows: Feature =
     const dirty = new Set<string>();
     let addedServers = new Map<string, unknown>();
 
+    const askConsent: AskConsent = async (question, token) =>
+      z
+        .boolean()
+        .nullable()
+        .parse(await client.connection.sendRequest(ConsentRequest, question, token));
     const publish = (uri: string): void => {
       const file = fileOf(uri);
       const document = documents.get(uri);
@@ -82,7 +89,7 @@ export const windows: Feature =
     });
     client.onNotification(WindowStateNotification, state, ({ folders, trusted, appRoot }) => {
       if (client.window) trust.windows.delete(client.window);
-      client.window = { folders: folders.map(canonical), trusted, appRoot, added: addedServers };
+      client.window = { folders: folders.map(canonical), trusted, appRoot, added: addedServers, askConsent };
       trust.windows.add(client.window);
       windowChanged();
     });

@@ -1,15 +1,21 @@
 import which from 'which';
-import { searchPath } from '../../platform/environment';
+import { searchPath, type Environment } from '../../platform/environment';
 import { pushDiagnostics } from '../diagnostics';
 import type { Dialect } from '../dialect';
 import { parsed } from '../readiness';
 
+function shellcheckIn(environment: Environment): string | null {
+  return which.sync('shellcheck', { path: searchPath(environment), nothrow: true });
+}
+
 export const bash: Dialect = {
   matches: (commandLine) => /\bbash-language-server\b/.test(commandLine),
-  launch: () => ({
+  launch({ environment, trusted }) {
+    // It runs shellcheck in the project's folder, where Windows would look for it first.
+    const shellcheck = trusted ? {} : { shellcheckPath: shellcheckIn(environment) ?? '' };
     // By default it indexes 500 files.
-    settings: { bashIde: { backgroundAnalysisMaxFiles: 100_000 } },
-  }),
+    return { settings: { bashIde: { backgroundAnalysisMaxFiles: 100_000, ...shellcheck } } };
+  },
   outlinesClosedFiles: true,
   blindToDependents: true,
   guessesDefinitions: true,
@@ -23,7 +29,7 @@ export const bash: Dialect = {
       ready: (session) => session.until(() => isIndexed),
       settle: (session, files) => parsed(session, files),
       async diagnostics(session, files, report) {
-        if (!which.sync('shellcheck', { path: searchPath(server.context.environment), nothrow: true })) {
+        if (!shellcheckIn(server.context.environment)) {
           return 'shellcheck is not on PATH, and without it bash-language-server finds no errors.';
         }
         return pushDiagnostics(session, files, report);

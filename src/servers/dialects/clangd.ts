@@ -4,27 +4,35 @@ import { canonical } from '../../platform/paths';
 import { pushDiagnostics } from '../diagnostics';
 import type { Dialect, LaunchContext } from '../dialect';
 import { parsed } from '../readiness';
+import { type CompileCommand, untrustedClangd } from './clangd-untrusted';
 
 const HEADER = /\.(h|hh|hpp|hxx|inc|inl)$/i;
 const DIRTY_HEADERS = '--use-dirty-headers';
-const database = z.array(z.object({ directory: z.string(), file: z.string() }));
+const database = z.array(
+  z.object({
+    directory: z.string(),
+    file: z.string(),
+    arguments: z.array(z.string()).optional(),
+    command: z.string().optional(),
+  }),
+);
 
 function databasePaths({ root, entry }: LaunchContext): string[] {
   const given = entry.args.flatMap((arg) => /^--?compile-commands-dir=(.+)/.exec(arg)?.slice(1) ?? []);
   return [...given, '.', 'build'].map((folder) => path.resolve(root, folder, 'compile_commands.json'));
 }
 
-/** The files that clangd indexes in the background. */
-function compiledFiles(context: LaunchContext): Set<string> {
+/** How to compile the files that clangd indexes in the background. */
+function compileCommands(context: LaunchContext): CompileCommand[] {
   try {
     const text = databasePaths(context)
       .map((file) => context.workspace.texts.diskText(file))
       .find(Boolean);
-    return new Set(
-      database.parse(JSON.parse(text ?? '')).map(({ directory, file }) => canonical(path.resolve(directory, file))),
-    );
+    return database
+      .parse(JSON.parse(text ?? ''))
+      .map((command) => ({ ...command, file: canonical(path.resolve(command.directory, command.file)) }));
   } catch {
-    return new Set();
+    return [];
   }
 }
 
@@ -33,7 +41,8 @@ export const clangd: Dialect = {
   recognises: ({ serverInfo }) => serverInfo?.name === 'clangd',
   launch(context) {
     const { entry, trusted } = context;
-    const args = entry.args.filter((arg) => trusted || !/^--?query-driver/.test(arg));
+    const hardened = trusted ? undefined : untrustedClangd(context, compileCommands(context));
+    const args = hardened?.args ?? entry.args;
     // By default it stops at 1,000 references and 100 symbols, in silence.
     const unlimited = ['--limit-references', '--limit-results'].filter(
       (flag) => !args.some((arg) => arg.startsWith(flag)),
@@ -42,6 +51,7 @@ export const clangd: Dialect = {
     const dirtyHeaders = args.some((arg) => arg.includes(DIRTY_HEADERS)) ? [] : [DIRTY_HEADERS];
     const isDirect = /^clangd/.test(path.basename(entry.executable ?? ''));
     return {
+      ...hardened,
       args: isDirect ? [...args, ...unlimited.map((flag) => `${flag}=0`), ...dirtyHeaders] : args,
       capabilities: { textDocument: { references: { container: true } } },
       restartOn: databasePaths(context),
@@ -53,7 +63,7 @@ export const clangd: Dialect = {
   guessesDefinitions: true,
   attach(server) {
     const { inbox, documents } = server;
-    const compiled = compiledFiles(server.context);
+    const compiled = new Set(compileCommands(server.context).map(({ file }) => file));
     // What it has parsed once stays in its index, open or not.
     const seen = new Set<string>();
     let isLoaded = false;

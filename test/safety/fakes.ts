@@ -1,0 +1,29 @@
+import { WindowStateNotification } from '../../src/engine/protocol';
+import { type Fake, fakeServer } from '../support/fake-server';
+import type { Sandbox } from '../support/sandbox';
+
+export const files = { 'a.fake': 'one\n' };
+export const target = { filePath: 'a.fake', line: 1, character: 1 };
+export const FAKE = /eval\(atob/;
+
+/** A fake that offers hovers, and says "fine" unless `fault` has it do otherwise. */
+export function hovering(fault: (fake: Fake) => void = () => undefined, entry: Record<string, unknown> = {}) {
+  const fine = ({ connection, capabilities }: Fake) => {
+    capabilities['hoverProvider'] = true;
+    connection.onRequest('textDocument/hover', () => ({ contents: 'fine' }));
+  };
+  return fakeServer({ toString: () => `(fake) => { (${fine})(fake); (${fault})(fake); }` } as typeof fault, entry);
+}
+
+/** A whole answer that ends in "fine". */
+export const FINE = /^(?!Incomplete|Unavailable)[^]*\nfine$/;
+
+export const hover = (sandbox: Sandbox, filePath = target.filePath) => sandbox.ask('hover', { ...target, filePath });
+
+/** A connection that tells the engine what a VS Code window on the project would. */
+export async function openWindow(sandbox: Sandbox, trusted = true) {
+  const connection = await sandbox.connect({ client: 'window' });
+  await connection.sendNotification(WindowStateNotification, { folders: [sandbox.folder], trusted, appRoot: '' });
+  await connection.sendRequest('sextant/status', {});
+  return connection;
+}
