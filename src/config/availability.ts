@@ -1,6 +1,6 @@
 // Whether an entry can run for this caller right now, and if not, why.
 import path from 'node:path';
-import { URI } from 'vscode-uri';
+import { pathFrom } from '../platform/file-uri';
 import { shortHash } from '../platform/locations';
 import { canonical } from '../platform/paths';
 import { serverWithCommand } from './catalog';
@@ -79,9 +79,7 @@ function toServerEntry(
   executable: string | undefined,
   { folder, environment, trusted, home, commands }: Surroundings,
 ): ServerEntry {
-  const root = expanded.workspaceFolder?.startsWith('file:')
-    ? URI.parse(expanded.workspaceFolder).fsPath
-    : expanded.workspaceFolder;
+  const root = expanded.workspaceFolder && (pathFrom(expanded.workspaceFolder) ?? expanded.workspaceFolder);
   return {
     name,
     layer,

@@ -1,12 +1,11 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { URI } from 'vscode-uri';
 import type { Parsers } from '../checks/parsers';
 import { eachGroup, noteUnsearched } from '../navigation/coverage';
 import { areKin } from '../navigation/languages';
 import { canonical } from '../platform/paths';
 import { Unavailable } from '../platform/report';
-import { readNamed } from '../servers/access';
+import { readNamed, writtenPath } from '../servers/access';
 import type { Scope } from '../servers/scope';
 import type { Session } from '../servers/session';
 import { statOf } from '../workspace/stamp';
@@ -65,7 +64,7 @@ export async function proposeMove(
 function entryAt(scope: Scope, written: string): string {
   if (/\p{Cc}/u.test(written)) throw new Unavailable(`${JSON.stringify(written)} holds a control character.`);
   if (/^(?!file:)[a-z][a-z+.-]+:\//i.test(written)) throw new Unavailable(`${written} is not a file on disk.`);
-  const plain = /^file:/i.test(written) ? URI.parse(written).fsPath : written;
+  const plain = writtenPath(written);
   const file = path.resolve(scope.request.displayFolder ?? scope.folder, plain);
   refuseLink(file);
   return path.join(canonical(path.dirname(file)), path.basename(file));

@@ -1,6 +1,7 @@
 // Which files the tools may read: the workspace's, links resolved, and those that a server pointed to.
 import path from 'node:path';
 import { canonical, isInside } from '../platform/paths';
+import { pathFrom } from '../platform/file-uri';
 import { Unavailable } from '../platform/report';
 import type { Source } from '../workspace/texts';
 import { fileOf } from '../workspace/uris';
@@ -27,11 +28,18 @@ export function readIfAllowed(scope: Scope, file: string): Source | undefined {
   return mayRead(scope, file) ? scope.workspace.texts.source(file) : undefined;
 }
 
+/** A caller's path, or the one that its `file:` URI names, with links not resolved. */
+export function writtenPath(written: string): string {
+  const file = pathFrom(written);
+  if (file === undefined) throw new Unavailable(`${written} is a malformed URI. Give a path.`);
+  return file;
+}
+
 /** The canonical path of a `filePath` as a caller wrote it. It need not exist. */
 export function resolvePath(scope: Scope, written: string): string {
   if (written.includes('\0')) throw new Unavailable('filePath holds a NUL character.');
   if (/^(?!file:)[a-z][a-z+.-]+:\//i.test(written)) throw new Unavailable(`${written} is not a file on disk.`);
-  const file = fileOf(written) ?? canonical(path.resolve(scope.request.displayFolder ?? scope.folder, written));
+  const file = canonical(path.resolve(scope.request.displayFolder ?? scope.folder, writtenPath(written)));
   if (!mayRead(scope, file)) throw new Unavailable(`${written} is outside the workspace ${scope.folder}.`);
   return file;
 }

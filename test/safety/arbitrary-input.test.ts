@@ -9,6 +9,7 @@ import { MAX_ANSWER } from '../../src/tools/render';
 import { fakeServer } from '../support/fake-server';
 import { Sandbox } from '../support/sandbox';
 
+const LOG = '../home/.mework/sextant/engine.log';
 const SEED = Number(process.env.SEXTANT_SEED ?? 1);
 const runs = (numRuns: number) => ({ seed: SEED, numRuns, endOnFailure: true });
 
@@ -35,7 +36,11 @@ beforeAll(async () => {
   const files = { 'a.fake': 'one two\none()\n', '../replies.json': '[null]' };
   sandbox = await Sandbox.create({ files, servers: { fake }, options: { checkTimeout: 100 } });
 });
-afterEach(() => expect(sandbox.read('../home/.mework/sextant/engine.log')).toBe(''));
+afterEach(() => {
+  const log = sandbox.read(LOG);
+  sandbox.write({ [LOG]: '' });
+  expect(log).toBe('');
+});
 afterAll(() => sandbox.dispose());
 
 function expectClear({ status, text }: Answer) {
@@ -109,7 +114,8 @@ test('hook input', async () => {
   );
   await fc.assert(
     fc.asyncProperty(mostly(payload), async (payload) => {
-      expect(await send(HookRequest.method, { payload })).toBeNull();
+      const reply = JSON.stringify(await send(HookRequest.method, { payload }));
+      expect(reply).toMatch(/^null$|"additionalContext":"Incomplete: /);
     }),
     runs(300),
   );

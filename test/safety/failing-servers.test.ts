@@ -108,7 +108,8 @@ test.each([
   ['with neither a result nor an error', '"x":1', /^Unavailable: fake failed on textDocument\/hover/],
 ])('a reply %s costs that request alone', async (_name, field, answer) => {
   sandbox.write({ field });
-  const fake = hovering(({ require }) => {
+  const fake = hovering(({ connection, require }) => {
+    connection.onRequest('textDocument/hover', () => new Promise(() => undefined));
     process.stdin.on('data', (chunk) => {
       const id = /"id":(\d+),"method":"textDocument\/hover"/.exec(String(chunk))?.[1];
       const body = `{"jsonrpc":"2.0","id":${id},${require('fs').readFileSync('field')}}`;
