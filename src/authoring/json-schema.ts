@@ -1,6 +1,6 @@
 // The schema that gives an editor completion, hover text and snippets. It has no rule that can fail: the engine reports
 // every fault, with its consequence and a fix, and a schema's warning would repeat it.
-import { z } from 'zod';
+import * as z from 'zod';
 import { CATALOG, type CatalogServer } from '../config/catalog';
 import { COPILOT_SPELLINGS, entrySchema, optionsSchema } from '../config/schema';
 

@@ -1,5 +1,5 @@
 // The shape of lsp.json. The editor's JSON schema is generated from it, so each description is hover text.
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** What a timer can hold: a longer one fires at once. */
 const LONGEST_TIMEOUT = 2 ** 31 - 1;

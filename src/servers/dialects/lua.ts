@@ -36,11 +36,11 @@ export const lua: Dialect = {
           const text = documents.sourceOf(file)?.getText() ?? '';
           documents.show(file, sourceFrom(file, `${text}\n---@diagnostic enable: ${probe}\n`));
           let push = await nextPush(session, file);
-          while (!push.diagnostics.some(({ message }) => String(message).includes(probe)))
+          while (!push.diagnostics.some(({ message }) => JSON.stringify(message).includes(probe)))
             push = await nextPush(session, file);
           report(
             file,
-            push.diagnostics.filter(({ message }) => !String(message).includes(probe)),
+            push.diagnostics.filter(({ message }) => !JSON.stringify(message).includes(probe)),
           );
         }),
     };
