@@ -69,7 +69,7 @@ export async function runProject(project: Project, choice: Choice, results: Resu
   const { folder } = home;
   const patience = choice.patient && { checkTimeout: 120_000, warmupTimeout: 170_000 };
 
-  async function inSession(contender: string, step: Step) {
+  async function inSession(contender: string, step: Step, start = CONTENDERS[contender].start) {
     const sandbox = await Sandbox.create({
       tools: language.tools,
       options: { trustedWorkspaces: [folder], ...patience },
@@ -90,7 +90,7 @@ export async function runProject(project: Project, choice: Choice, results: Resu
       });
     };
     try {
-      const session = await CONTENDERS[contender].start(sandbox, language);
+      const session = await start(sandbox, language);
       await step({ contender, session, sandbox, language, workload, record }).finally(() => session.close());
     } catch (error) {
       results.failures.push(`${project.name}, ${contender}: ${String(error).split('\n')[0]}`);
@@ -117,7 +117,6 @@ export async function runProject(project: Project, choice: Choice, results: Resu
     if (has('cold') || warmScenarios.length > 0) {
       await inSession(contender, async (stage) => {
         if (has('cold')) await navigation.cold(stage);
-        if (has('baseline')) await processes.firstBaseline(stage);
         if (warmScenarios.length > 0) await navigation.warmUp(stage);
         for (const scenario of warmScenarios) {
           await WARM_SCENARIOS[scenario](stage);
@@ -126,7 +125,10 @@ export async function runProject(project: Project, choice: Choice, results: Resu
       });
     }
     for (let start = 0; has('prompt') && start < starts; start++) await inSession(contender, navigation.prompt);
-    if (has('baseline')) await processes.withoutGit(folder, () => inSession(contender, processes.baselineWithoutGit));
+    if (!has('baseline')) return;
+    // With no MCP client, whose connection would have taken a baseline already.
+    await inSession(contender, processes.firstBaseline('baselineFirst'), hooks);
+    await processes.withoutGit(folder, () => inSession(contender, processes.firstBaseline('baselineNoGit'), hooks));
   }
 
   let workload: Stage['workload'];

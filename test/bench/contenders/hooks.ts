@@ -42,6 +42,8 @@ export function runHook(sandbox: Sandbox, session: string, event: keyof typeof p
 
 /** A verdict takes the hook after the edit and the one at the end of the turn, which waits for what is late. */
 export const hooks: Contender = async (sandbox) => {
+  // This starts the engine, and tells the launcher where Sextant is.
+  await sandbox.cli(['status']);
   let turns = 0;
   return {
     knowsOldErrors: true,

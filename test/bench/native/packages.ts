@@ -10,7 +10,7 @@ export interface Package {
   version: string;
   /** The least release of the range that its package.json declares. */
   typescript: string;
-  sources: string;
+  sources: string | string[];
   language: Language;
   compilerOptions: Record<string, unknown>;
 }
@@ -60,7 +60,8 @@ export const packages: Package[] = [
     },
   },
   {
-    name: 'svelte', version: '5.64.0', typescript: '6.0.2', sources: 'src', language: javascript,
+    name: 'svelte', version: '5.64.0', typescript: '6.0.2', language: javascript,
+    sources: ['src/reactivity', 'src/store', 'src/motion', 'src/internal/client/reactivity'],
     compilerOptions: {
       target: 'esnext', module: 'esnext', moduleResolution: 'bundler', verbatimModuleSyntax: true, allowJs: true,
       checkJs: true,
@@ -77,7 +78,7 @@ export async function unpack({ name, version, typescript, sources, compilerOptio
   symlinkSync(modules, sandbox.path('node_modules'));
   const common = { strict: true, noEmit: true, skipLibCheck: true, types: ['node'] };
   sandbox.write({
-    'tsconfig.json': JSON.stringify({ compilerOptions: { ...common, ...compilerOptions }, include: [sources] }),
+    'tsconfig.json': JSON.stringify({ compilerOptions: { ...common, ...compilerOptions }, include: [sources].flat() }),
   });
   return path.join(modules, 'typescript');
 }

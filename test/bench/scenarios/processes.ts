@@ -41,8 +41,8 @@ export async function idleHook(stage: Stage) {
   });
 }
 
-export async function firstBaseline({ sandbox, record }: Stage) {
-  record('baselineFirst', 'prompt', runHook(sandbox, 'first', 'UserPromptSubmit'), {}, 'hook');
+export function firstBaseline(measure: string) {
+  return async ({ sandbox, record }: Stage) => record(measure, 'prompt', runHook(sandbox, 'first', 'UserPromptSubmit'));
 }
 
 export async function laterBaselines({ sandbox, workload, language, record }: Stage) {
@@ -55,10 +55,6 @@ export async function laterBaselines({ sandbox, workload, language, record }: St
     record('baseline', 'prompt', runHook(sandbox, `task-${round}`, 'UserPromptSubmit'), {}, 'hook');
   }
   sandbox.write(Object.fromEntries(originals));
-}
-
-export async function baselineWithoutGit({ sandbox, record }: Stage) {
-  record('baselineNoGit', 'prompt', runHook(sandbox, 'first', 'UserPromptSubmit'), {}, 'hook');
 }
 
 /** Runs `action` while the folder is no repository. */
