@@ -35,7 +35,8 @@ async function newErrors(
   const { dialect, behaviour, entry } = server;
   const answersWhenAsked = behaviour.diagnostics !== undefined || server.supports('textDocument/diagnostic');
   const takesAll = [...texts.keys()].every((file) => entry.languageOf(file) !== undefined);
-  if (!answersWhenAsked || !takesAll || dialect.checksDiskOnly || behaviour.importsFromDisk) return [];
+  if (!answersWhenAsked || !takesAll || dialect.checksDiskOnly || dialect.mixesTexts || behaviour.importsFromDisk)
+    return [];
   const errorsIn = async (asked: Session, some: string[]): Promise<Map<string, Located[]>> => {
     const { found } = await asked.diagnostics(some, entry.requestTimeout);
     return new Map(

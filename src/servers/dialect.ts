@@ -97,6 +97,8 @@ export interface Dialect {
   refusesMove?(file: string, to: string): string | undefined;
   /** Where it cannot resolve a word, as in a comment, it goes to any declaration of that name. */
   guessesDefinitions?: boolean;
+  /** While several files change at once, it may publish findings for a mix of their old and new texts. */
+  mixesTexts?: boolean;
   /** Its references include other symbols of the same name, which its rename tells apart. */
   listsNamesakes?: boolean;
   /** It never reports an error that another file's change caused. */

@@ -30,6 +30,13 @@ const setting = (name: string, value?: unknown) =>
     value,
   );
 
+/** Not "Save All", which misses a file until VS Code has opened a tab for it. */
+const saveEach = () =>
+  chat.editor.run(async (vscode) => {
+    for (const document of vscode.workspace.textDocuments)
+      if (document.isDirty && document.uri.scheme === 'file') await document.save();
+  });
+
 async function undoIn(name: string) {
   await ui.open(name);
   await chat.editor.page.locator('.editor-instance .monaco-editor .view-lines').first().click();
@@ -76,8 +83,10 @@ test('in agent mode the user is asked first, unsaved text is kept, and one undo 
   expect(await inEditor('b.ts')).toBe(typed.replace(/\bf\b/g, 'total'));
 
   await undoIn('b.ts');
-  await expect.poll(() => inEditor('b.ts')).toBe(typed);
-  await ui.command('workbench.action.files.saveFiles');
+  await expect
+    .poll(() => Promise.all(['a.ts', 'b.ts', 'c.ts'].map(inEditor)))
+    .toEqual([FILES['a.ts'].slice(1), typed, FILES['c.ts']]);
+  await saveEach();
   await expect.poll(allOnDisk).toEqual({ ...FILES, 'b.ts': typed });
 });
 
@@ -99,7 +108,7 @@ test('a move with its imports is one undo step too', async () => {
 
   await undoIn('b.ts');
   await expect.poll(() => existsSync(file('a.ts'))).toBe(true);
-  await ui.command('workbench.action.files.saveFiles');
+  await saveEach();
   await expect.poll(allOnDisk).toEqual(FILES);
 });
 

@@ -61,6 +61,7 @@ export const clangd: Dialect = {
   projectFiles: /^(compile_flags\.txt|\.clangd)$/,
   namesContainers: true,
   guessesDefinitions: true,
+  mixesTexts: true,
   attach(server) {
     const { inbox, documents } = server;
     const compiled = new Set(compileCommands(server.context).map(({ file }) => file));
