@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { pathToFileURL } from 'node:url';
 import { createMessageConnection } from 'vscode-jsonrpc/node';
-import type { Location } from 'vscode-languageserver-protocol';
+import type { Diagnostic, Location } from 'vscode-languageserver-protocol';
 import type { Sandbox } from '../../support/sandbox';
 
 const CAPABILITIES = {
@@ -83,11 +83,11 @@ export async function startServer(
 
 /** `file:line` and code of each error, by the protocol's pull. */
 export async function pullErrors(client: DirectClient, file: string) {
-  const { items } = await client.request<{ items: { severity: number; code: unknown; range: Location['range'] }[] }>(
-    'textDocument/diagnostic',
-    { textDocument: { uri: client.uriOf(file) } },
-  );
+  const { items } = await client.request<{ items: Diagnostic[] }>('textDocument/diagnostic', {
+    textDocument: { uri: client.uriOf(file) },
+  });
+  // TypeScript 7's server lowers some of the compiler's errors, such as those of `noUnusedLocals`, to warnings.
   return (items ?? [])
-    .filter(({ severity }) => severity === 1)
+    .filter(({ severity, source }) => severity === 1 || (severity === 2 && source === 'ts'))
     .map(({ range, code }) => ({ place: `${file}:${range.start.line + 1}`, code }));
 }
