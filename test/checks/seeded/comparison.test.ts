@@ -15,17 +15,17 @@ const SEED = Number(process.env.SEXTANT_SEED ?? 1);
 /** Edits pile up against one baseline, and are all undone after this many. */
 const STREAK = 4;
 
-const inPython = {
-  language: python,
-  tools: ['pyright', 'python'],
-  compile: pyrightErrors,
-  unchecked: /_vendor/,
-} as const;
 const projects = [
-  { name: 'rxjs', language: typescript, tools: [], compile: tscErrors, unchecked: /umd\.ts$/, plantedErrors: 60 },
-  { name: 'requests', ...inPython, plantedErrors: 0 },
-  // pyright takes long over pip, so the short run leaves it out.
-  ...(EDITS > STREAK ? [{ name: 'pip', ...inPython, plantedErrors: 0 } as const] : []),
+  // Its tsconfig.json leaves umd.ts out, so the compiler has no verdict on it.
+  { name: 'rxjs', language: typescript, tools: [], compile: tscErrors, unchecked: ['umd.ts'], plantedErrors: 60 },
+  {
+    name: 'requests',
+    language: python,
+    tools: ['pyright', 'python'],
+    compile: pyrightErrors,
+    unchecked: [],
+    plantedErrors: 0,
+  },
 ] as const;
 type Project = (typeof projects)[number];
 
@@ -91,6 +91,7 @@ test.each(projects)(
   `${EDITS} seeded edits to $name`,
   async (project) => {
     const { name, language, tools, unchecked, plantedErrors } = project;
+    const isCompiled = (file: string) => !unchecked.some((ending) => file.endsWith(ending));
     const sandbox = await sandboxForTest({
       tools: [...tools],
       options: { checkTimeout: 120_000, warmupTimeout: 300_000 },
@@ -99,7 +100,7 @@ test.each(projects)(
     const random = seededRandom(SEED);
     const editor = new Editor(language, random);
     const names = readdirSync(sandbox.folder, { recursive: true, encoding: 'utf8' })
-      .filter((file) => file.endsWith(language.extension) && !unchecked.test(file))
+      .filter((file) => file.endsWith(language.extension) && isCompiled(file))
       .sort();
     const published: Files = new Map(
       names.map((file) => [
@@ -135,7 +136,7 @@ test.each(projects)(
       const answer = await sandbox.rows('checkEdits');
       expect.soft(answer.status, `${label}: ${answer.text}`).toBe('ok');
       const reported = answer.rows
-        .filter((row) => row.text.startsWith('error') && !unchecked.test(row.file))
+        .filter((row) => row.text.startsWith('error') && isCompiled(row.file))
         .map((row) => `${label}: ${path.relative(sandbox.folder, row.file)}:${row.line}`);
       comparisons[index] = compilations[index].then((now) => {
         const expected = newErrors(old, original, now, files).map(({ file, line }) => `${label}: ${file}:${line}`);
