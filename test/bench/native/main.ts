@@ -25,7 +25,7 @@ const {
   .parse()
   .opts<{ project?: string[]; symbols: number; edits: number; seed: number; write?: boolean }>();
 
-const sources = ['comparison.ts', 'compilers.ts', '../../checks/seeded/edits.ts'];
+const sources = ['comparison.ts', 'compilers.ts', '../contenders/direct-client.ts', '../../checks/seeded/edits.ts'];
 const code = sources.map((file) => readFileSync(path.join(import.meta.dirname, file), 'utf8'));
 const results: Record<string, Comparison> = {};
 const projects = packages.filter(({ name }) => chosen.includes(name));
