@@ -1,6 +1,6 @@
 import { groupBy } from '../platform/collections';
 import { isInside } from '../platform/paths';
-import { isExpected, plural, type Report, Unavailable } from '../platform/report';
+import { Incomplete, isExpected, plural, type Report, Unavailable } from '../platform/report';
 import { readNamed, resolvePath } from '../servers/access';
 import type { Group, Scope } from '../servers/scope';
 import { ServerEnded } from '../servers/server';
@@ -55,8 +55,10 @@ export async function diagnostics(scope: Scope, parsers: Parsers, filePath: stri
   }
   for (const [reason, files] of unchecked) scope.gaps.add(`${scope.list(files)} went unchecked: ${reason}`);
 
+  if (found.size === 0) throw new Incomplete('Nothing could be checked.');
+
   const located = [...found].flatMap(([file, findings]) => findings.map((finding) => ({ file, finding })));
-  const extent = `checked ${isFolder || found.size === 0 ? plural(found.size, 'file') : scope.display(target)}`;
+  const extent = `checked ${isFolder ? plural(found.size, 'file') : scope.display(target)}`;
   const aside = notes.length > 0 ? `, ${scope.list(notes)} for syntax alone` : '';
   return { kind: 'found', headline: `${tally(located)} (${extent}${aside})`, rows: rowsOf(located) };
 }

@@ -9,7 +9,7 @@ import { lineText } from '../workspace/words';
 import { closingOf } from './brackets';
 import { declarationAt, type Declaration } from './candidates';
 import { noteUnsearched, reach } from './coverage';
-import { definitionsOf, inOrder, locate, requireSupport, type Place } from './places';
+import { definitionsOf, inOrder, lineKeyOf, locate, requireSupport, type Place } from './places';
 import { requireSymbol } from './references';
 import { rowOf, rowsOf, sourceText, totals, type Page } from './rows';
 import type { Target } from './target';
@@ -32,7 +32,7 @@ async function allDefinitions(scope: Scope, target: Target): Promise<Place[]> {
   const kept = target.declarations.filter(
     ({ symbol }) => definitions.length === 0 || (symbol && !VALUES.includes(symbol.kind)),
   );
-  return uniqueBy([...kept, ...definitions], ({ file, position }) => `${file}:${position.line}`);
+  return uniqueBy([...kept, ...definitions], lineKeyOf);
 }
 
 export async function goToDefinition(scope: Scope, target: Target, page: Page): Promise<Report> {

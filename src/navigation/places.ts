@@ -23,6 +23,11 @@ export function keyOf({ file, position }: Pick<Place, 'file' | 'position'>): str
   return `${file}:${position.line}:${position.character}`;
 }
 
+/** For telling declarations apart: servers point at a declaration's name or at its start. */
+export function lineKeyOf({ file, position }: Place): string {
+  return `${file}:${position.line}`;
+}
+
 /** A server that read a file from disk may count its BOM as a character. Then a range starts one past a word's start. */
 export function aligned(scope: Scope, file: string, range: Range): Range {
   const { start, end } = range;

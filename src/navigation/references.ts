@@ -1,10 +1,11 @@
+import { uniqueBy } from '../platform/collections';
 import { Incomplete, Unavailable, type Report } from '../platform/report';
 import { readIfAllowed } from '../servers/access';
 import type { Scope } from '../servers/scope';
 import { occurrences, wordAt } from '../workspace/words';
 import { aliasAt, commonJsOnward, isRequired, mayBeCommonJs } from './aliases';
 import { firstUse, reach } from './coverage';
-import { definitionsOf, inOrder, keyOf, locate, requireSupport, type Place } from './places';
+import { definitionsOf, inOrder, keyOf, lineKeyOf, locate, requireSupport, type Place } from './places';
 import { containerNotes, rowsOf, sourceText, totals, type Page } from './rows';
 import type { Target } from './target';
 
@@ -46,6 +47,12 @@ export async function referencesTo(scope: Scope, target: Target): Promise<Place[
     // From `exports.f`, TypeScript finds no use; from any one use, it finds them all.
     const use = isCommonJs && (await firstUse(scope, target.session, withoutHits(), word, found));
     if (use) await search(use);
+  }
+  if (target.session.server.dialect.mayOmitDeclaration) {
+    const lines = new Set([...found.values()].map(lineKeyOf));
+    const definitions = [...target.declarations, ...(await definitionsOf(scope, target))];
+    for (const place of uniqueBy(definitions, lineKeyOf))
+      if (!lines.has(lineKeyOf(place))) found.set(keyOf(place), place);
   }
   if (found.size === 0) await requireSymbol(scope, target);
   return inOrder([...found.values()]);

@@ -82,6 +82,8 @@ export interface Dialect {
   mistakesFileEvents?: boolean;
   /** It gives the outline of a file that is not open. */
   outlinesClosedFiles?: boolean;
+  /** Its references may lack the declaration, though we ask for it. */
+  mayOmitDeclaration?: boolean;
   /** Each reference comes with the name of the symbol that holds it. */
   namesContainers?: boolean;
   /** Its findings come from the disk, so it cannot be shown other text. */

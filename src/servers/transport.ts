@@ -18,6 +18,8 @@ const MAX_BACKLOG = 1000;
 const MAX_STDERR_LINE = 65_536;
 /** The fields of a message that are shown as the server worded them. Paths and edits must stay as they are. */
 const PROSE = new Set(['message', 'contents', 'value', 'detail', 'title', 'source', 'code']);
+/** What a runtime prints after the message of an uncaught error. */
+const STACK_TRACE = /^\s*$|^\s+(at |\.\.\. \d+ more)|^Node\.js v\d/;
 
 export interface Transport {
   connection: MessageConnection;
@@ -44,7 +46,11 @@ export function openTransport(
   const logLines = (lines: string): void => {
     const text = shown(lines);
     log.add(text);
-    if (text) lastLine = text.slice(text.lastIndexOf('\n') + 1).trim();
+    lastLine =
+      text
+        .split('\n')
+        .findLast((line) => !STACK_TRACE.test(line))
+        ?.trim() ?? lastLine;
   };
   child.stdin.on('error', () => undefined);
   // Whole lines, so that a value that two chunks share is still concealed.

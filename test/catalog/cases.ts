@@ -125,6 +125,15 @@ export const CASES: CatalogCase[] = [
     error: { file: 'src/B.java', from: 'price(1)', to: 'price("1")', line: 2 },
   },
   {
+    name: 'kotlin-language-server',
+    // It cannot parse the version of Java 25.
+    conda: 'kotlin-language-server=1.3.13 openjdk=21',
+    files: { 'src/A.kt': 'fun price(n: Int): Int = n\n', 'src/B.kt': 'val total = price(1)\n' },
+    query: ['findReferences', { symbol: 'price' }],
+    rows: ['src/A.kt:1', 'src/B.kt:1'],
+    error: { file: 'src/B.kt', from: 'price(1)', to: 'price("1")', line: 1 },
+  },
+  {
     name: 'dart',
     conda: 'dart-sdk=3.12.1',
     files: {

@@ -9,6 +9,7 @@ import { json, yaml } from './data-files';
 import { gopls } from './gopls';
 import { intelephense } from './intelephense';
 import { jdtls } from './jdtls';
+import { kotlin } from './kotlin';
 import { lua } from './lua';
 import { prisma } from './prisma';
 import { pyright } from './pyright';
@@ -18,7 +19,7 @@ import { typescriptLanguageServer } from './typescript-language-server';
 import { typescriptNative } from './typescript-native';
 
 /** The protocol alone. */
-export const PLAIN: Dialect = { matches: () => true };
+export const PLAIN: Dialect = { matches: () => true, mayOmitDeclaration: true };
 
 const DIALECTS: Dialect[] = [
   typescriptNative,
@@ -38,6 +39,7 @@ const DIALECTS: Dialect[] = [
   dockerfile,
   intelephense,
   jdtls,
+  kotlin,
   prisma,
   dart,
   gleam,
