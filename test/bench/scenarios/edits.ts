@@ -5,8 +5,7 @@ import { pose, type Stage } from './stage';
 const MAX_SETTLING_CHECKS = 10;
 
 async function verdicts({ session, sandbox, record }: Stage, measure: string, cases: EditCase[]) {
-  // The first edit also runs once untimed, so that no contender is timed on its first check.
-  for (const [index, { edit, old, places }] of [...cases.slice(0, 1), ...cases].entries()) {
+  for (const { edit, old, places } of cases) {
     const original = { ...edit, text: sandbox.read(edit.file) };
     try {
       const reply = await session.check(edit);
@@ -14,7 +13,7 @@ async function verdicts({ session, sandbox, record }: Stage, measure: string, ca
       const tolerated = (place: string) =>
         (measure === 'broken' && !edit.affected.includes(fileOf(place))) ||
         (!session.knowsOldErrors && old.includes(place));
-      if (index > 0) record(measure, edit.file, reply, { places, tolerated });
+      record(measure, edit.file, reply, { places, tolerated });
     } finally {
       for (let tries = 0; tries < MAX_SETTLING_CHECKS && (await session.check(original)).flagged;) tries++;
     }
@@ -22,6 +21,10 @@ async function verdicts({ session, sandbox, record }: Stage, measure: string, ca
 }
 
 export async function checks(stage: Stage) {
+  // So that no contender is timed on its first check. Its text is no timed edit's, whose verdict could be remembered.
+  const [first] = stage.workload.cleanEdits;
+  const edit = { ...first.edit, text: `${first.edit.text}${stage.language.comment} A note.\n` };
+  await verdicts({ ...stage, record: () => undefined }, 'clean', [{ ...first, edit }]);
   await verdicts(stage, 'clean', stage.workload.cleanEdits);
   await verdicts(stage, 'broken', stage.workload.breakingEdits);
 }
