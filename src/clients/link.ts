@@ -1,7 +1,8 @@
 import { CancellationToken, ErrorCodes, ResponseError, type MessageConnection, type RequestType } from 'vscode-jsonrpc';
-import type { Answer, Hello } from '../engine/protocol';
+import { FolderRequest, type Answer, type Hello } from '../engine/protocol';
 import { messageOf } from '../platform/report';
 import { connectToEngine } from './connect';
+import { EngineSilent, whileResponsive } from './heartbeat';
 
 /** A connection to the engine that is made when needed, and made again if the engine dies. */
 export class EngineLink {
@@ -39,15 +40,17 @@ export class EngineLink {
     const send = async (): Promise<R> => {
       const connection = await this.connection();
       try {
-        return await connection.sendRequest<R>(type.method, params, token);
+        const reply = connection.sendRequest<R>(type.method, params, token);
+        return await whileResponsive(reply, async () => connection.sendRequest(FolderRequest));
       } catch (error) {
         // A write can fail before the socket says that it closed.
         if (!(error instanceof ResponseError) || error.code === ErrorCodes.MessageWriteError) connection.dispose();
         throw error;
       }
     };
+    const again = (error: unknown): Promise<R> => (error instanceof EngineSilent ? Promise.reject(error) : send());
     try {
-      return await (writes ? send() : send().catch(send));
+      return await (writes ? send() : send().catch(again));
     } catch (error) {
       const next = writes ? 'Look at the files before trying again.' : 'Try again.';
       return { status: 'unavailable', text: `Unavailable: The engine did not answer (${messageOf(error)}). ${next}` };

@@ -210,16 +210,24 @@ export class Scope {
   private async connect(assignment: Assignment, file: string): Promise<Session> {
     const { name, requestTimeout } = assignment.entry;
     const slot = await this.slotFor(assignment, file);
-    const server = await within(this.remaining, slot.synced());
+    const server = await this.inTime(slot.synced());
     if (server === EXPIRED) throw new Incomplete(`${name} is still starting. Ask again in a moment.`);
     if (server.plan.caveat) this.gaps.add(server.plan.caveat);
     // Some servers hold requests while they index, which is what warmupTimeout is for.
     const warmup = Math.max(requestTimeout, this.config.options.warmupTimeout + LAST_WORD_MS);
     const session = new Session(server, this.token);
     const ready = session.run((inside) => slot.ready(inside, file), slot.state === 'running' ? requestTimeout : warmup);
-    if ((await within(this.remaining, ready)) !== EXPIRED) return session;
+    if ((await this.inTime(ready)) !== EXPIRED) return session;
     this.gaps.add(`${name} is still indexing, so results may be missing. Ask again in a moment.`);
     return new Session(server, this.token, Math.min(requestTimeout, LAST_WORD_MS));
+  }
+
+  /** A cancelled call stops waiting at once, so that it holds no server. */
+  private inTime<T>(work: Promise<T>): Promise<T | typeof EXPIRED> {
+    const cancelled = new Promise<typeof EXPIRED>((resolve) => {
+      this.held.push(this.token.onCancellationRequested(() => resolve(EXPIRED)));
+    });
+    return within(this.remaining, Promise.race([work, cancelled]));
   }
 
   private async slotFor({ entry, root, site }: Assignment, file: string): Promise<Slot> {

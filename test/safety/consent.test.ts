@@ -60,6 +60,21 @@ test('one prompt for many calls and callers; a yes and a no outlive the engine, 
   await window.prompt(1);
 });
 
+test('edit checks say that consent is missing, and are whole once it is given', async () => {
+  const adjustment = '{"lspServers": {"typescript-language-server": {"maxRestarts": 1}}}';
+  const sandbox = await sandboxForTest({
+    trusted: false,
+    options: { checkTimeout: 60_000 },
+    files: { 'a.ts': '', 'tsconfig.json': '{"compilerOptions": {"lib": ["es5"]}}', '.mework/lsp.json': adjustment },
+  });
+  const { prompt } = await windowOn(sandbox);
+  await sandbox.ask('checkEdits');
+  sandbox.write({ 'a.ts': 'nope;\n' });
+  expect(await sandbox.ask('checkEdits')).toMatch(/^Incomplete: .*allows it in VS Code/);
+  (await prompt(1)).answer(true);
+  await expect.poll(() => sandbox.ask('checkEdits')).toMatch(/^1 new error/);
+});
+
 test('a yes to an entry that has changed since allows nothing, and a closed prompt stays away', async () => {
   const sandbox = await sandboxForTest({ trusted: false, files: { ...files, ...entry(), [STORE]: '{damaged' } });
   const { prompt, prompts } = await windowOn(sandbox);

@@ -136,7 +136,7 @@ test('a slow start is Incomplete, and the same process later answers', async () 
   expect(await pid()).toBe(first);
 });
 
-test('a crash is retried once, restarts are bounded and spaced, and restartOnCrash is heeded', async () => {
+test('a crash is retried once, restarts are bounded, and restartOnCrash is heeded', async () => {
   const crashing = (entry: Record<string, unknown>) =>
     hovering(({ connection, require }) => {
       connection.onRequest('textDocument/hover', () => {

@@ -192,7 +192,7 @@ describe('the engine', () => {
   });
 });
 
-test('queries leave the tree as it was, and a build is not blocked by a check that is under way', async () => {
+test('queries leave the tree as it was, and a build needs no lock of ours', async () => {
   const sandbox = await sandboxForTest({
     tools: ['rust-analyzer', 'clangd', 'pyright'],
     options: { warmupTimeout: 150_000 },

@@ -77,6 +77,7 @@ test(`${CALLS} calls`, { timeout: 180_000 + CALLS * 200 }, async () => {
       if (random(CALLS_PER_WRITE) === 0) project.change();
       if (made % CALLS_PER_FAULT === 0) faults[(made / CALLS_PER_FAULT) % faults.length]();
       if (made > CALLS * 0.6 && made % 10 === 0) memory.push(...pidsIn(sandbox, ENGINE).map(megabytesOf));
+      if (made % 1000 === 0) process.stdout.write(`${made} calls, ${wrong.length} wrong, ${late.length} late\n`);
       const { input, isRight } = project.question();
       const startedAt = performance.now();
       const reply = await client.callTool({ name: 'lsp', arguments: input }, { timeout: DEADLINE_MS }).catch(String);
@@ -87,7 +88,10 @@ test(`${CALLS} calls`, { timeout: 180_000 + CALLS * 200 }, async () => {
       else if (text.startsWith('Incomplete:')) counts.incomplete++;
       else if (CAUSED.test(text)) counts.unavailable++;
       else if (isRight(text)) counts.right++;
-      else wrong.push(record);
+      else {
+        wrong.push(record);
+        process.stdout.write(`Wrong: ${record}\n`);
+      }
     }
   }
 

@@ -12,7 +12,7 @@ const SCHEME = 'sextant-consent';
 const ALLOW = 'Allow';
 const DECLINE = "Don't Allow";
 /** Short enough for a narrow editor, so that nothing can be pushed out of sight to the right. */
-const WIDTH = 60;
+const WIDTH = 38;
 
 /** Characters that are invisible, or that reorder the text, are spelled as JSON escapes. Long lines are folded. */
 function legible(text: string): string {
@@ -34,11 +34,8 @@ export const consent: Feature = ({ engine, own }) => {
     const body = legible(text);
     const lines = body.split('\n').length;
     const warning =
-      'It runs with all your rights, and an agent may have\nwritten it. "env" and options can run code too.';
-    texts.set(
-      uri.query,
-      `This entry (${lines} lines) is from the lsp.json in\n${legible(folder)}\n${warning}\n\n${body}\n`,
-    );
+      'It runs with all your rights, and an\nagent may have written it. "env" and\noptions can run code too.';
+    texts.set(uri.query, `${lines} lines from the lsp.json in\n${legible(folder)}\n\n${warning}\n\n${body}\n`);
     try {
       await vscode.window.showTextDocument(uri, {
         viewColumn: vscode.ViewColumn.Beside,

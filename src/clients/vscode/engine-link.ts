@@ -14,6 +14,7 @@ import {
 } from '../../engine/protocol';
 import { messageOf } from '../../platform/report';
 import { openEngineSocket } from '../connect';
+import { whileResponsive } from '../heartbeat';
 import { localFolders } from './folders';
 
 /** An engine that dies this often is started again only when something is asked of it. */
@@ -59,9 +60,10 @@ export class EngineLink implements vscode.Disposable {
   async request<P, R>(type: RequestType<P, R, void>, params: P, token?: vscode.CancellationToken): Promise<R> {
     const { client, socket } = await this.connection();
     try {
-      return await (token
+      const reply = token
         ? client.sendRequest<R>(type.method, params, token)
-        : client.sendRequest<R>(type.method, params));
+        : client.sendRequest<R>(type.method, params);
+      return await whileResponsive(reply, () => client.sendRequest(FolderRequest.method));
     } catch (error) {
       throw socket.destroyed || !socket.writable ? new EngineLost('the engine ended before it answered') : error;
     }
