@@ -1,5 +1,6 @@
 import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { QueryRequest } from '../../src/engine/protocol';
 import { socketPath, VERSION } from '../../src/platform/locations';
@@ -90,6 +91,26 @@ test('a folder that is deleted and made again is followed, by a new server, agai
   sandbox.write({ 'b.ts': `${TYPESCRIPT['b.ts']}f('x');\n` });
   expect(await sandbox.ask('findReferences', { symbol: 'f' })).toMatch(/^4 references/);
   expect(await sandbox.ask('checkEdits')).toMatch(/^1 new error/);
+});
+
+test('a file that left its project, and was open when it came back, is a caller', async () => {
+  const text = TYPESCRIPT['b.ts'];
+  const sandbox = await sandboxForTest({ files: { ...TYPESCRIPT, 'c.ts': text } });
+  const calls = () => sandbox.ask('incomingCalls', { symbol: 'f', filePath: 'a.ts' });
+  expect(await calls()).toMatch(/^2 calls/);
+  sandbox.remove('c.ts');
+  // A new file that an import may name has the project's files listed again.
+  sandbox.write({ 'f.json': '{}' });
+  expect(await calls()).toMatch(/^1 call/);
+  // An edit check opens a deleted file in the same way, to learn its old errors.
+  const window = await openWindow(sandbox);
+  const uri = pathToFileURL(sandbox.path('c.ts')).href;
+  await window.sendNotification('textDocument/didOpen', { textDocument: { uri, version: 1, text } });
+  await window.sendNotification('sextant/dirty', { uri, dirty: true });
+  await window.sendRequest('sextant/status', {});
+  await calls();
+  sandbox.write({ 'c.ts': text });
+  expect(await calls()).toMatch(/^2 calls/);
 });
 
 describe('bounds', () => {

@@ -6,7 +6,7 @@ import type { Feature } from '../engine';
 import { ForgetConsentRequest } from '../protocol';
 
 export const consent: Feature = ({ services: { trust, pool } }) => {
-  trust.consent.changed.event(() => pool.changed.fire());
+  trust.consent.changed.event(() => void pool.changed.fire());
 
   return (client) =>
     client.onAsk(ForgetConsentRequest, inFolder, async (params, token) => {

@@ -47,6 +47,7 @@ export class Projects {
   private readonly keepers = new Map<string, string>();
   private readonly keeperOfConfig = new Map<string, string>();
   private hasLooseFiles = false;
+  private version: number | undefined;
 
   constructor(private readonly projectOf: ProjectOf) {}
 
@@ -56,7 +57,12 @@ export class Projects {
 
   /** Loads the projects of these files, and returns the files that there was no room for. */
   async cover(session: Session, files: string[]): Promise<string[]> {
-    const { documents } = session.server;
+    const { documents, workspace } = session.server;
+    // A file that was made again is in no project until the server's own watcher reports it.
+    for (const [file, kind] of workspace.changesSince(this.version ?? workspace.version)) {
+      if (kind !== 'changed') this.keepers.delete(file);
+    }
+    this.version = workspace.version;
     const uncovered: string[] = [];
     for (const file of files) {
       if (documents.isPinned(this.keepers.get(file) ?? '')) continue;
