@@ -10,7 +10,9 @@ export async function packagedExtension(): Promise<string> {
   await exclusively(vsix, async () => {
     if (existsSync(vsix)) return;
     const vsce = path.join(checkout, 'node_modules', '@vscode', 'vsce', 'vsce');
-    await run(process.execPath, [vsce, 'package', '--out', `${vsix}.part`], { cwd: checkout });
+    await run(process.execPath, [vsce, 'package', '--no-rewrite-relative-links', '--out', `${vsix}.part`], {
+      cwd: checkout,
+    });
     await rename(`${vsix}.part`, vsix);
   });
   return vsix;
