@@ -6,9 +6,7 @@ import {
   type MessageConnection,
 } from 'vscode-jsonrpc/node';
 import { HelloNotification, type Hello } from '../engine/protocol';
-import { findEngineSocket, openEngineSocket } from './engine-socket';
-
-export { findEngineSocket, openEngineSocket };
+import { openEngineSocket } from './engine-socket';
 
 /** Requests that are out when the engine goes away are rejected. `dispose` closes the socket. */
 export function connectOver(socket: Socket, hello: Hello): MessageConnection {

@@ -33,9 +33,13 @@ export function fileArgument(command: Command, written: string): string {
   return rootOf(command) === undefined && existsSync(written) ? path.resolve(written) : written;
 }
 
+export function hasTerminal(): boolean {
+  return process.stdin.isTTY && process.stdout.isTTY;
+}
+
 /** False where there is no terminal to ask at, so that an agent cannot say yes for the user. */
 export async function confirm(question: string): Promise<boolean> {
-  if (!process.stdin.isTTY || !process.stdout.isTTY) return false;
+  if (!hasTerminal()) return false;
   const { createInterface } = await import('node:readline/promises');
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
   try {

@@ -7,9 +7,9 @@ import {
   WhichRequest,
   type Answer,
 } from '../../engine/protocol';
-import { findEngineSocket } from '../connect';
+import { findEngineSocket } from '../engine-socket';
 import type { EngineLink } from '../link';
-import { confirm, fileArgument, print, withEngine } from './output';
+import { confirm, fileArgument, hasTerminal, print, withEngine } from './output';
 
 /** Asks the user at the terminal, then adds the folder to `trustedWorkspaces`. */
 export async function askForTrust(link: EngineLink): Promise<Answer> {
@@ -17,10 +17,7 @@ export async function askForTrust(link: EngineLink): Promise<Answer> {
   if (await confirm(`Language servers run a project's code. Trust ${folder} and all below it?`)) {
     return link.ask(TrustRequest, { remove: false });
   }
-  const cause =
-    process.stdin.isTTY && process.stdout.isTTY
-      ? 'You did not agree.'
-      : 'Only a person at a terminal can trust a folder.';
+  const cause = hasTerminal() ? 'You did not agree.' : 'Only a person at a terminal can trust a folder.';
   return { status: 'unavailable', text: `Unavailable: ${cause} The trust in ${folder} is unchanged.` };
 }
 

@@ -4,9 +4,6 @@ import { append, indentAt, lineEndOf, remove, replace } from '../../platform/jso
 
 export type JsonPath = readonly (string | number)[];
 
-/** The text is not JSON, or not of the shape that its reader expects. */
-export class MalformedJson extends Error {}
-
 /** The node at `path`. Of two equal keys the last counts, as it does for the programs that read these files. */
 export function nodeAt(text: string, path: JsonPath): Node | undefined {
   const errors: ParseError[] = [];
@@ -14,7 +11,7 @@ export function nodeAt(text: string, path: JsonPath): Node | undefined {
   const [error] = errors;
   if (error) {
     const line = text.slice(0, error.offset).split('\n').length;
-    throw new MalformedJson(`it does not parse (${printParseErrorCode(error.error)} on line ${line})`);
+    throw new Error(`it does not parse (${printParseErrorCode(error.error)} on line ${line})`);
   }
   for (const [depth, step] of path.entries()) {
     const members = membersOf(node, typeof step === 'number' ? 'array' : 'object', path.slice(0, depth));
@@ -33,7 +30,7 @@ export function lengthAt(text: string, path: JsonPath): number {
 
 function membersOf(node: Node | undefined, type: 'array' | 'object', path: JsonPath): Node[] {
   if (node && node.type !== type) {
-    throw new MalformedJson(`${path.length > 0 ? `"${path.join('.')}"` : 'its content'} is not an ${type}`);
+    throw new Error(`${path.length > 0 ? `"${path.join('.')}"` : 'its content'} is not an ${type}`);
   }
   return node?.children ?? [];
 }

@@ -1,11 +1,11 @@
 import type * as vscode from 'vscode';
 import type { AnswerDocuments } from './answer-documents';
-import type { EngineLink } from './engine-link';
+import type { EngineClient } from './engine-client';
 import type { Statuses } from './statuses';
 
 /** What features share. Whatever one of them starts, it hands to `own`. */
 export interface Services {
-  engine: EngineLink;
+  engine: EngineClient;
   statuses: Statuses;
   answers: AnswerDocuments;
   log: vscode.LogOutputChannel;

@@ -4,14 +4,13 @@ import type { Feature } from './feature';
 import { localFolders } from './folders';
 import { cancellable, showAnswer } from './messages';
 import { type ServerArgument, serverItem } from './server-choice';
+import { isAbsentBuiltin } from './statuses';
 
 export const installServer: Feature = ({ engine, statuses }) => {
   /** Installs are the user's, not a folder's, so any folder's list will do. */
   async function pickMissing(): Promise<string | undefined> {
     const { servers } = await engine.request(StatusRequest, { folder: localFolders()[0] });
-    const missing = servers.filter(
-      ({ layer, state }) => layer === 'builtin' && ['missing', 'manual only'].includes(state),
-    );
+    const missing = servers.filter(isAbsentBuiltin);
     const section = (label: string, some: ServerStatus[]): (vscode.QuickPickItem & { name?: string })[] => [
       { label, kind: vscode.QuickPickItemKind.Separator },
       ...some.map(serverItem),

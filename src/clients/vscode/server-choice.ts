@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { type ServerStatus, StatusRequest } from '../../engine/protocol';
-import type { EngineLink } from './engine-link';
+import type { EngineClient } from './engine-client';
 import { chooseFolder } from './folders';
 import { withoutIcons } from './plain-text';
 import { stateOf } from './statuses';
@@ -21,7 +21,7 @@ export interface ServerQuestion {
 }
 
 export async function chooseServer(
-  engine: EngineLink,
+  engine: EngineClient,
   argument: ServerArgument,
   { placeHolder, offers, otherwise }: ServerQuestion,
 ): Promise<ChosenServer | undefined> {

@@ -4,7 +4,7 @@ import type { FolderStatus, ProcessStatus, ServerStatus } from '../../engine/pro
 import { displayPath } from '../../platform/paths';
 import type { Feature } from './feature';
 import type { ChosenServer } from './server-choice';
-import { type ServerState, stateOf } from './statuses';
+import { isAbsentBuiltin, type ServerState, stateOf } from './statuses';
 import { icon, Tree, type TreeNode } from './tree';
 
 /** What a command gets when it is run from a server's row. */
@@ -56,9 +56,7 @@ function folderContents({ folder, trusted, problems, servers }: FolderStatus): T
     return children.length ? [{ key: label, label, description: String(children.length), collapsed, children }] : [];
   };
   // Most of the catalog is absent on any one machine, and would bury the rest.
-  const absent = servers.filter(
-    ({ layer, state }) => layer === 'builtin' && ['missing', 'manual only'].includes(state),
-  );
+  const absent = servers.filter(isAbsentBuiltin);
   const present = servers.filter((server) => !absent.includes(server));
   return [
     ...(trusted ? [] : [untrustedNode()]),

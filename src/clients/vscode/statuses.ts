@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { type FolderStatus, type ServerStatus, StatusChangedNotification, StatusRequest } from '../../engine/protocol';
 import { messageOf } from '../../platform/report';
 import { coalesced } from './coalesced';
-import type { EngineLink } from './engine-link';
+import type { EngineClient } from './engine-client';
 import { localFolders } from './folders';
 
 export type ServerState = ServerStatus['state'] | ServerStatus['processes'][number]['state'];
@@ -13,6 +13,10 @@ export type ServerState = ServerStatus['state'] | ServerStatus['processes'][numb
 export function stateOf(server: ServerStatus): ServerState {
   const states = ['failed', 'starting', 'indexing', 'running'] as const;
   return states.find((state) => server.processes.some((process) => process.state === state)) ?? server.state;
+}
+
+export function isAbsentBuiltin({ layer, state }: ServerStatus): boolean {
+  return layer === 'builtin' && (state === 'missing' || state === 'manual only');
 }
 
 /** Each folder's servers as the engine last reported them, for the panel and the status bar. */
@@ -24,7 +28,7 @@ export class Statuses implements vscode.Disposable {
   readonly onDidChange = this.changed.event;
   private readonly listeners: vscode.Disposable[];
 
-  constructor(private readonly engine: EngineLink) {
+  constructor(private readonly engine: EngineClient) {
     const refresh = (): void => void this.refresh();
     const watchers = [
       '**/{.mework,.github}/lsp.json',

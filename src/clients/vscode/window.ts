@@ -8,7 +8,7 @@ import { configFiles } from './config-files';
 import { consent } from './consent';
 import { dirtyDocuments } from './dirty-documents';
 import { editTool } from './edit-tool';
-import { EngineLink } from './engine-link';
+import { EngineClient } from './engine-client';
 import type { Contributions, Feature, Services } from './feature';
 import { installServer } from './install-server';
 import { paletteQueries } from './palette-queries';
@@ -46,7 +46,7 @@ export interface StartedWindow {
 
 export function startWindow(context: vscode.ExtensionContext, loadingSince: number): StartedWindow {
   const log = vscode.window.createOutputChannel('Sextant', { log: true });
-  const engine = new EngineLink(log);
+  const engine = new EngineClient(log);
   const statuses = new Statuses(engine);
   const answers = new AnswerDocuments();
   const own = (...disposables: vscode.Disposable[]): void => void context.subscriptions.push(...disposables);

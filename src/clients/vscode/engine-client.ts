@@ -13,7 +13,7 @@ import {
   WindowStateNotification,
 } from '../../engine/protocol';
 import { messageOf } from '../../platform/report';
-import { openEngineSocket } from '../connect';
+import { openEngineSocket } from '../engine-socket';
 import { whileResponsive } from '../heartbeat';
 import { localFolders } from './folders';
 
@@ -31,7 +31,7 @@ interface Connection {
  * The window's connection to the engine. Each socket gets a new LanguageClient, which sends the open documents.
  * A client is never stopped, since `shutdown` and `exit` are not ours to send: the engine serves others too.
  */
-export class EngineLink implements vscode.Disposable {
+export class EngineClient implements vscode.Disposable {
   private readonly connected = new vscode.EventEmitter<void>();
   /** The engine may be a new one that knows nothing. What listeners `notify` reaches it before any request. */
   readonly onDidConnect = this.connected.event;
