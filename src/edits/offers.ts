@@ -1,5 +1,6 @@
 // The code actions at a target. A target here may be a name that does not resolve: that is what many fixes are for.
 import type { Diagnostic, Position } from 'vscode-languageserver-protocol';
+import { FORGIVEN_LINES } from '../navigation/lookup';
 import { requireSupport } from '../navigation/places';
 import { rowOf } from '../navigation/rows';
 import { positionIn, resolveTarget, type TargetInput } from '../navigation/target';
@@ -14,7 +15,6 @@ import { lineText, occurrences } from '../workspace/words';
 
 const METHOD = 'textDocument/codeAction';
 const MAX_FINDINGS = 20;
-const FORGIVEN_LINES = 5;
 
 export interface Offer extends CodeAction {
   session: Session;

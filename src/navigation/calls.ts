@@ -13,7 +13,7 @@ import { itemsAt, nodeOf, treeReport, type Node } from './hierarchy';
 import { aligned, definitionsOf, inOrder, keyOf, requireSupport, type Place } from './places';
 import { referencesTo, requireSymbol } from './references';
 import { containerNotes, enclosing, kindName, rowOf, sourceText, totals, type Page } from './rows';
-import type { Target } from './target';
+import { targetAt, type Target } from './target';
 import { grow, type Branch } from './trees';
 
 const PREPARE = 'textDocument/prepareCallHierarchy';
@@ -109,13 +109,7 @@ function qualified({ name, kind, detail }: replies.HierarchyItem): string {
 
 /** For a server with no call hierarchy, or one that stops at the edge of a project. */
 async function callersAmongReferences(scope: Scope, callee: Node): Promise<Branch<Node>[]> {
-  const references = await referencesTo(scope, {
-    ...callee,
-    kind: 'target',
-    name: callee.word,
-    declarations: [],
-    note: '',
-  });
+  const references = await referencesTo(scope, targetAt(callee));
   const definitions = new Set((await definitionsOf(scope, callee)).map(keyOf));
   const calls = references.filter((place) => !definitions.has(keyOf(place)) && isCall(scope, place));
   const branches = await Promise.all(

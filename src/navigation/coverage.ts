@@ -1,6 +1,6 @@
 // A server answers only for what it has loaded. Here the rest is loaded, or else named as a gap.
 import { groupBy } from '../platform/collections';
-import { isExpected, plural } from '../platform/report';
+import { Incomplete, isExpected, plural, Unavailable } from '../platform/report';
 import type { Group, Scope } from '../servers/scope';
 import { ServerEnded } from '../servers/server';
 import type { Session } from '../servers/session';
@@ -17,7 +17,12 @@ export function noteUnsearched(scope: Scope, files: string[], why: string): void
   if (files.length > 0) scope.gaps.add(`${plural(files.length, 'file')} not searched (${scope.list(files)}): ${why}`);
 }
 
-export async function cover(scope: Scope, session: Session, files: string[]): Promise<void> {
+/** What was not found is known to be absent only if everything was searched. */
+export function notFound(scope: Scope, absence: string): Error {
+  return scope.gaps.size > 0 ? new Incomplete(absence) : new Unavailable(absence);
+}
+
+async function cover(scope: Scope, session: Session, files: string[]): Promise<void> {
   const { behaviour } = session.server;
   const timeout = Math.max(scope.remaining, session.server.entry.requestTimeout);
   const uncovered = await session.run((inside) => behaviour.cover?.(inside, files), timeout);

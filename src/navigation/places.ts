@@ -40,7 +40,7 @@ export function aligned(scope: Scope, file: string, range: Range): Range {
   return { start: back(start), end: back(end) };
 }
 
-export function placesFrom(scope: Scope, session: Session, raw: RawLocation[]): Place[] {
+function placesFrom(scope: Scope, session: Session, raw: RawLocation[]): Place[] {
   return [...groupBy(raw, ({ uri }) => uri)].flatMap(([uri, inFile]) => {
     const file = followUri(scope, session.server, uri);
     return (isDeleted(scope, file) ? [] : inFile).map(({ range, containerName }) => ({

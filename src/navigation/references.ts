@@ -1,10 +1,10 @@
 import { uniqueBy } from '../platform/collections';
-import { Incomplete, Unavailable, type Report } from '../platform/report';
+import type { Report } from '../platform/report';
 import { readIfAllowed } from '../servers/access';
 import type { Scope } from '../servers/scope';
 import { occurrences, wordAt } from '../workspace/words';
 import { aliasAt, commonJsOnward, isRequired, mayBeCommonJs } from './aliases';
-import { firstUse, reach } from './coverage';
+import { firstUse, notFound, reach } from './coverage';
 import { definitionsOf, inOrder, keyOf, lineKeyOf, locate, requireSupport, type Place } from './places';
 import { containerNotes, rowsOf, sourceText, totals, type Page } from './rows';
 import type { Target } from './target';
@@ -71,7 +71,7 @@ export async function requireSymbol(scope: Scope, target: Target): Promise<void>
   const { file, position, session } = target;
   const where = `${scope.display(file)}:${position.line + 1}:${position.character + 1}`;
   const absence = `${session.name} knows no symbol at ${where}: ${sourceText(scope, target) || '(an empty line)'}. Give symbol instead of character.`;
-  throw scope.gaps.size > 0 ? new Incomplete(absence) : new Unavailable(absence);
+  throw notFound(scope, absence);
 }
 
 export async function findReferences(scope: Scope, target: Target, page: Page): Promise<Report> {

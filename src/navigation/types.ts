@@ -12,7 +12,7 @@ import { itemsAt, nodeOf, treeReport, type Node } from './hierarchy';
 import { definitionsOf, inOrder, requireSupport, type Place } from './places';
 import { referencesTo, requireSymbol } from './references';
 import { sourceText, type Page } from './rows';
-import type { Target } from './target';
+import { targetAt, type Target } from './target';
 import { grow } from './trees';
 
 export type Direction = 'supertypes' | 'subtypes';
@@ -85,13 +85,7 @@ async function basesOf(scope: Scope, node: Node): Promise<Node[]> {
 }
 
 async function heirsOf(scope: Scope, node: Node): Promise<Node[]> {
-  const references = await referencesTo(scope, {
-    ...node,
-    kind: 'target',
-    name: node.word,
-    declarations: [],
-    note: '',
-  });
+  const references = await referencesTo(scope, targetAt(node));
   const heirs = references.map(async (reference) => {
     const source = readIfAllowed(scope, reference.file);
     const outline = await outlineIfOffered(scope, reference.session, reference.file);

@@ -9,8 +9,6 @@ import type { Session } from './session';
 const CALLABLE: number[] = [SymbolKind.Function, SymbolKind.Method, SymbolKind.Constructor];
 
 export interface OutlineSymbol {
-  /** As the server wrote it. */
-  label: string;
   /** The qualified name, such as `['Cart', 'total']`. */
   path: string[];
   kind: number;
@@ -117,7 +115,6 @@ function describe(source: Source, symbol: RawSymbol, range: Range, parent: Outli
   const isMember =
     symbol.kind === SymbolKind.Property || symbol.kind === SymbolKind.Method || symbol.kind === SymbolKind.Field;
   return {
-    label: symbol.name,
     path: [...(parent?.path ?? []), ...parts],
     kind: symbol.kind,
     range,
