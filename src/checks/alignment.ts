@@ -9,7 +9,7 @@ export interface Place {
 const MAX_EDITS = 1500;
 const TOKEN = /[\p{L}\p{N}_$]+|\S/gu;
 
-export function tokensOf(text: string): string[] {
+function tokensOf(text: string): string[] {
   return text.match(TOKEN) ?? [];
 }
 

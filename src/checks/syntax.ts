@@ -8,8 +8,6 @@ interface Fault {
   message: string;
 }
 
-export const SYNTAX_SOURCE = 'syntax';
-
 /** These are JSON with comments by their tools' definition, whatever their extension says. */
 const LENIENT_JSON =
   /\.jsonc$|[\\/](\.vscode|\.devcontainer)[\\/]|[\\/]([tj]sconfig[^\\/]*|lsp(-config)?|deno|\.[^\\/]*)\.json$/i;
@@ -71,7 +69,7 @@ export async function syntaxFindings(parsers: Parsers, file: string, text: strin
     .map(({ offset, message }) => ({
       ...document.positionAt(offset),
       severity: 'error',
-      source: SYNTAX_SOURCE,
+      source: 'syntax',
       code: '',
       message,
     }));

@@ -12,7 +12,8 @@ import { quote } from './syntax';
 import type { ConfigRequest } from './types';
 
 const WINDOWS = process.platform === 'win32';
-const VIRTUAL_ENVIRONMENTS = ['.venv', 'venv', 'env'].map((name) => path.join(name, WINDOWS ? 'Scripts' : 'bin'));
+export const ENVIRONMENT_NAMES = ['.venv', 'venv', 'env'];
+const VIRTUAL_ENVIRONMENTS = ENVIRONMENT_NAMES.map((name) => path.join(name, WINDOWS ? 'Scripts' : 'bin'));
 const PROJECT_PROGRAMS = [path.join('node_modules', '.bin'), ...VIRTUAL_ENVIRONMENTS];
 
 /** `cause` is a clause with no full stop. */

@@ -3,7 +3,7 @@ import { createScanner, type Node, type ParseError, parseTree, printParseErrorCo
 import { SILENT_KEYS } from './schema';
 
 export const MAX_BYTES = 256 * 1024;
-export const MAX_DEPTH = 64;
+const MAX_DEPTH = 64;
 
 export interface Span {
   offset: number;
@@ -54,7 +54,7 @@ export interface Property {
 }
 
 /** Every property of an object, in written order. Any other node has none. */
-export function propertiesOf(node: Node | undefined): Property[] {
+function propertiesOf(node: Node | undefined): Property[] {
   return (node?.type === 'object' ? (node.children ?? []) : []).flatMap(({ children: [key, value] = [] }) =>
     key && value ? [{ name: String(key.value), key, value }] : [],
   );

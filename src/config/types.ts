@@ -1,18 +1,10 @@
+import type * as z from 'zod';
 import type { Environment } from '../platform/environment';
+import type { optionsSchema } from './schema';
 
 export type Layer = 'workspace' | 'user' | 'extension' | 'builtin';
 
-export interface Options {
-  trustedWorkspaces: string[];
-  excludeRoots: string[];
-  warmupTimeout: number;
-  checkTimeout: number;
-  idleTimeout: number;
-  retryAfter: number;
-  editChecks: 'off' | 'inform' | 'handBack';
-  severity: 'error' | 'warning';
-  packageManager: 'npm' | 'pnpm' | 'yarn';
-}
+export type Options = z.output<typeof optionsSchema>;
 
 /** An entry that can run: adjustments merged, defaults filled in, variables expanded. */
 export interface ServerEntry {

@@ -5,7 +5,7 @@ import { isInside } from '../platform/paths';
 import { after } from '../platform/waiting';
 import type { Services } from '../servers/services';
 import { Client } from './client';
-import { ActivityNotification, type Activity } from './protocol';
+import { ActivityNotification, type Activity, type Answer } from './protocol';
 
 /** Long enough for a window to reload and find its servers still warm. */
 const AFTER_LAST_WINDOW_MS = 30_000;
@@ -62,7 +62,8 @@ export class Engine {
   }
 
   /** Shows the folder's windows what an agent was told. */
-  announce(activity: Activity): void {
+  announce({ hello }: Client, answer: Answer, call: Pick<Activity, 'folder' | 'title' | 'at'>): void {
+    const activity = { ...answer, ...call, client: hello?.client ?? 'cli', milliseconds: Date.now() - call.at };
     for (const window of this.windowsOn(activity.folder)) window.notify(ActivityNotification, activity);
   }
 

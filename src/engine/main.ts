@@ -16,13 +16,12 @@ import { problems } from './handlers/problems';
 import { edits } from './handlers/edits';
 import { queries } from './handlers/queries';
 import { servers } from './handlers/servers';
-import { stopWait } from './handlers/stop-wait';
 import { windows } from './handlers/windows';
 import { listenAlone } from './listen';
 
 /** After this long the servers that have not shut down are killed. */
 const GOODBYE_MS = 30_000;
-const FEATURES: Feature[] = [windows, consent, servers, queries, edits, stopWait, installs, checks, problems];
+const FEATURES: Feature[] = [windows, consent, servers, queries, edits, installs, checks, problems];
 
 async function main(): Promise<void> {
   const store = new ConfigStore(homedir());

@@ -54,7 +54,7 @@ export class Task {
     if (!conversation || answer.text.length > MAX_ANSWER - MAX_NOTICE) return answer;
     return Scope.with(this.services, request, async (scope) => {
       const report = await conversation.lateNews(scope);
-      const late = report && render(report, { gaps: scope.gaps, display: (file) => scope.display(file) });
+      const late = report && render(report, scope);
       return late ? { ...answer, text: `${answer.text}\n\n${late.text}` } : answer;
     }).catch(() => answer);
   }

@@ -3,7 +3,7 @@ import { shortHash } from '../platform/locations';
 import type { Source, Texts } from '../workspace/texts';
 import { uriOf } from '../workspace/uris';
 
-export const MAX_PINNED = 500;
+const MAX_PINNED = 500;
 const DEFAULT_MAX_OPEN = 100;
 
 interface OpenDocument {

@@ -36,8 +36,6 @@ export function newsIn(request: ChatRequest): string {
   return toldIn({ messages: request.messages.slice(spokeAt + 1) });
 }
 
-export type ScriptedModel = Awaited<ReturnType<typeof startScriptedModel>>;
-
 export async function startScriptedModel() {
   let steps: Step[] = [];
   let requests: ChatRequest[] = [];

@@ -15,7 +15,7 @@ const fromNpm = async (name: string, ...specs: string[]) => path.join(await npmP
 const fromConda = async (name: string, ...specs: string[]) => path.join(await condaPackages(name, specs), 'bin');
 
 export const goPrefix = () => condaPackages('go', ['gopls=0.20.0', 'go-nocgo=1.26.3']);
-export const rustPrefix = () => condaPackages('rust', ['rust=1.96.0', 'rust-src=1.96.0']);
+const rustPrefix = () => condaPackages('rust', ['rust=1.96.0', 'rust-src=1.96.0']);
 export const pythonPrefix = () => condaPackages('python', ['python=3.12', 'pip=26.2.1']);
 
 /** A folder with links to just these programs: a conda prefix's `bin` holds many more, which would hide the system's. */
@@ -62,10 +62,9 @@ const tools = {
 } satisfies Record<string, () => Promise<Tool>>;
 
 export type ToolName = keyof typeof tools;
-export const toolNames = Object.keys(tools) as ToolName[];
 
 /** The system's own programs, such as sh and git. */
-export const systemPath = ['/usr/bin', '/bin'];
+const systemPath = ['/usr/bin', '/bin'];
 
 /** A folder that holds `node` alone: its real one may also hold servers that the user installed globally. */
 function nodeFolder() {

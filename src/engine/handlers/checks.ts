@@ -7,7 +7,13 @@ import { render } from '../../tools/render';
 import { answerRead } from '../../tools/run';
 import { type Client, inFolder } from '../client';
 import type { Engine, Feature } from '../engine';
-import { AgentStateChangedNotification, AgentStateRequest, CheckRequest, HookRequest } from '../protocol';
+import {
+  AgentStateChangedNotification,
+  AgentStateRequest,
+  CheckRequest,
+  HookRequest,
+  StopWaitRequest,
+} from '../protocol';
 
 const checkParams = inFolder.extend({
   since: z.string().max(1000).optional(),
@@ -47,6 +53,8 @@ export const checks: Feature = (engine) => {
       engine.checks.agentState(engine.services.workspaces.at(client.scopeRequest(token, { folder }).folder)),
     );
 
+    client.connection.onRequest(StopWaitRequest, () => engine.services.trust.configs.options().checkTimeout);
+
     client.onRequest(HookRequest, z.object({ payload: z.unknown() }), async ({ payload }, token) => {
       const hook = parseHook(payload);
       if (!hook) return null;
@@ -81,9 +89,8 @@ function hear(engine: Engine, hook: Hook, request: ScopeRequest, client: Client)
       canonical(hook.cwd ?? client.hello?.cwd ?? scope.folder),
     );
     if (!report) return undefined;
-    const answer = render(report, { gaps: scope.gaps, display: (file) => scope.display(file) });
-    const title = TITLES[hook.event.kind];
-    engine.announce({ ...answer, folder: scope.folder, client: 'hook', title, at, milliseconds: Date.now() - at });
+    const answer = render(report, scope);
+    engine.announce(client, answer, { folder: scope.folder, title: TITLES[hook.event.kind], at });
     return answer.text;
   });
 }

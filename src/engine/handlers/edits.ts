@@ -35,8 +35,7 @@ export const edits: Feature = (engine) => {
         Scope.with(engine.services, request, (scope) => answerEdit(scope, engine.checks, input, write)),
       );
       const title = `${input.operation} ${input.title ?? input.symbol ?? input.filePath ?? ''}`.trim();
-      const from = client.hello?.client ?? 'cli';
-      engine.announce({ ...answer, folder: request.folder, client: from, title, at, milliseconds: Date.now() - at });
+      engine.announce(client, answer, { folder: request.folder, title, at });
       return answer;
     });
   };

@@ -25,8 +25,7 @@ export const queries: Feature = (engine) => (client) => {
     if (!rows) {
       if (operation !== 'checkEdits') answer = await task.withLateVerdict(request, answer);
       const title = `${operation} ${symbol ?? input.query ?? filePath ?? ''}`.trim();
-      const from = client.hello?.client ?? 'cli';
-      engine.announce({ ...answer, folder: request.folder, client: from, title, at, milliseconds: Date.now() - at });
+      engine.announce(client, answer, { folder: request.folder, title, at });
     }
     return answer;
   });

@@ -4,11 +4,11 @@ import { parse as parseJsonc } from 'jsonc-parser';
 import picomatch from 'picomatch';
 import { parse as parseToml } from 'smol-toml';
 import * as z from 'zod';
+import { ENVIRONMENT_NAMES } from '../../config/commands';
 import { ancestors, canonical, displayPath } from '../../platform/paths';
 import { pullDiagnostics } from '../diagnostics';
 import type { Dialect, LaunchContext } from '../dialect';
 
-const ENVIRONMENT_NAMES = ['.venv', 'venv', 'env'];
 const fileSpecs = z.object({ include: z.array(z.string()).optional(), exclude: z.array(z.string()).optional() });
 const pyproject = z.object({ tool: z.object({ pyright: fileSpecs.optional(), basedpyright: fileSpecs.optional() }) });
 
