@@ -19,10 +19,10 @@ test('URIs in another spelling, links and other schemes are matched and shown', 
     ]);
   });
   const sandbox = await sandboxForTest({ files, servers: { fake } });
-  expect(await sandbox.ask('findReferences', target)).toBe(SECOND_LINE);
-  expect(await sandbox.ask('goToDefinition', target)).toBe(
-    '2 definitions of one in 2 files\né b.fake\n  2:1 two\njdt://contents/rt.jar/java.lang/String.class\n  10:5 (source not available)',
-  );
+  const rows = 'é b.fake\n  2:1 two\njdt://contents/rt.jar/java.lang/String.class\n  10:5 (source not available)';
+  expect(await sandbox.ask('goToDefinition', target)).toBe(`2 definitions of one in 2 files\n${rows}`);
+  // Its references lack one of the declarations, which is added.
+  expect(await sandbox.ask('findReferences', target)).toBe(`2 references to one in 2 files\n${rows}`);
 });
 
 test('a server that serves nothing until its own requests are answered', async () => {

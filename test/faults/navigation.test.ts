@@ -248,6 +248,23 @@ test('odd folder names and links give the same answers', async () => {
   expect(await sandbox.processes('typescript-language-server')).toHaveLength(1);
 });
 
+test("TypeScript 7's errors are the compiler's errors, not warnings", async () => {
+  const files = {
+    'tsconfig.json': '{ "compilerOptions": { "noUnusedLocals": true } }',
+    'a.ts': 'const unused = 1;\nexport {};\n',
+  };
+  const sandbox = await sandboxForTest({ files });
+  sandbox.link('node_modules/typescript', await typescriptPackage(7));
+  expect(await sandbox.ask('diagnostics', { filePath: 'a.ts' })).toMatch(/^1 error[^]*1:7 error/);
+});
+
+test('pyright is not believed before it has listed a large project', async () => {
+  const padding = many(6000, (i) => [`p${i % 600}/m${i}.py`, '']);
+  const files = { 'a.py': 'def f(): pass\n', ...padding, 'z/last.py': 'from a import f\n' };
+  const sandbox = await sandboxForTest({ files, tools: ['pyright'] });
+  expect(await sandbox.ask('findReferences', { filePath: 'a.py', line: 1, character: 5 })).toMatch(/^2 references/);
+});
+
 test('valid .tsx has no errors', async () => {
   const view =
     'declare global { namespace JSX { interface IntrinsicElements { b: {} } } }\nexport const view = <b>1</b>;\n';

@@ -7,6 +7,7 @@ import * as z from 'zod';
 import { ENVIRONMENT_NAMES } from '../../config/commands';
 import { ancestors, canonical, displayPath } from '../../platform/paths';
 import { pullDiagnostics } from '../diagnostics';
+import { sectionOf } from '../settings';
 import type { Dialect, LaunchContext } from '../dialect';
 
 const fileSpecs = z.object({ include: z.array(z.string()).optional(), exclude: z.array(z.string()).optional() });
@@ -90,13 +91,20 @@ export const pyright: Dialect = {
   outlinesClosedFiles: true,
   attach(server) {
     const isIncluded = includedBy(server.context);
+    const level = sectionOf(server.plan.settings, 'python.analysis.logLevel');
+    // With a quieter log it never says so, and the pull is the only signal.
+    let hasListedFiles = typeof level === 'string' && /^(error|warning)$/i.test(level);
     let isLoaded = false;
     return {
       async ready(session, file) {
         if (isLoaded) return;
-        // Until it has listed the project's files it answers from the open ones alone, but a pull waits for that.
+        // It answers from the files that it has listed so far. In a large project a pull returns before all are.
         await pullDiagnostics(session, [file], () => undefined);
+        await session.until(() => hasListedFiles);
         isLoaded = true;
+      },
+      onLog(message) {
+        hasListedFiles ||= /^(Found \d+ source files?|No source files found)/.test(message);
       },
       cover: (_session, files) =>
         Promise.resolve(files.filter((file) => !isIncluded(file) && !server.documents.pin(file))),

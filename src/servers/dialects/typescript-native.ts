@@ -37,13 +37,15 @@ export const typescriptNative: Dialect = {
   recognises: ({ serverInfo }) => serverInfo?.name === 'typescript-go',
   launch(context) {
     const own = adopted(context);
-    const noAcquisition = {
+    const preferences = {
+      // By default it calls some of the compiler's errors warnings.
+      reportStyleChecksAsWarnings: false,
       disableAutomaticTypeAcquisition: true,
       tsserver: { automaticTypeAcquisition: { enabled: false } },
     };
     return {
       ...(own && { ...commandOf(own), detail: `TypeScript ${own.version}, the project's native server` }),
-      settings: { typescript: noAcquisition, 'js/ts': noAcquisition },
+      settings: { typescript: preferences, 'js/ts': preferences },
       restartOn: installMarks(context),
     };
   },
