@@ -43,6 +43,16 @@ export function descendantsOf(node: SyntaxNode, ...types: string[]): SyntaxNode[
   return node.descendantsOfType(types).filter((descendant) => descendant !== null);
 }
 
+/**
+ * Respells, at the same length, valid TypeScript that the grammar lacks: variance (`<in out A>`), and a generic call
+ * signature on the line after a member with no semicolon.
+ */
+function withinGrammar(text: string): string {
+  return text
+    .replace(/\b(?<=[<,]\s{0,40})(?:in out|in|out) (?=[A-Z_])/g, (modifiers) => modifiers.replaceAll(' ', '_'))
+    .replace(/(?<=[\w\])"]|[^=]>)(\s*?\n(?:\s*\/\*(?:[^*]|\*(?!\/))*\*\/)*\s*)[ \t](?=<(?:[A-Z_\r\n]|const ))/g, '$1;');
+}
+
 /** Tree-sitter's parsers. Nothing is loaded until a file of the language needs it. */
 export class Parsers {
   private runtime: Promise<typeof TreeSitter> | undefined;
@@ -57,7 +67,9 @@ export class Parsers {
     if (!this.parsers.has(grammar)) this.parsers.set(grammar, this.load(grammar));
     const parser = await this.parsers.get(grammar);
     const deadline = Date.now() + MAX_PARSE_MILLISECONDS;
-    const tree = parser?.parse(text, null, { progressCallback: () => Date.now() > deadline });
+    const tree = parser?.parse(grammar === 'typescript' ? withinGrammar(text) : text, null, {
+      progressCallback: () => Date.now() > deadline,
+    });
     if (!tree) {
       parser?.reset();
       return undefined;

@@ -113,6 +113,42 @@ describe('Python', () => {
   });
 });
 
+describe('a function whose type is inferred', () => {
+  const files = {
+    'a.py': 'def f(x):\n    log("in")\n    note = 1\n    a = 2\n    b = a\n    if x:\n        warn(3)\n    return b\n',
+    'python_user.py': 'from a import f\nf(1)\n',
+    'b.ts':
+      'export function f(x?: 1) {\n  console.log(x);\n  const note = 1;\n  const a = 2;\n  check(x);\n  return [a, x];\n}\n',
+    'script_user.ts': "import { f } from './b';\nf();\n",
+  };
+
+  test.each([
+    ['a call on the way', 'a.py', '"in"', '"out"', ''],
+    ['a local that is not returned', 'a.py', 'note = 1', 'pass; note = "1"', ''],
+    ['a local that reaches the result', 'a.py', 'a = 2', 'a = "2"', 'python_user'],
+    ['a call that may end a branch', 'a.py', 'warn(3)', 'stop(3)', 'python_user'],
+    ['a new attribute', 'a.py', 'note = 1', 'x.note = 1', 'python_user'],
+    ['logging', 'b.ts', 'log(x)', 'log(x, 1)', ''],
+    ['a local that is not returned', 'b.ts', 'note = 1', 'note = "1"', ''],
+    ['a local that reaches the result', 'b.ts', 'a = 2', 'a = "2"', 'script_user'],
+    ['a call that may narrow the result', 'b.ts', 'check(x)', 'assertSet(x)', 'script_user'],
+  ])('%s in %s', async (_, name, from, to, expected) => {
+    expect(await affected(files, name, from, to)).toBe(expected);
+  });
+});
+
+test('TypeScript that the grammar lacks does not widen a check', async () => {
+  const source = [
+    'export interface Box<in out A> {\n  (n: number): A\n  <B>(b: B): A\n}',
+    'export function f(): number { return 1 }',
+    'export function g(n: number): void {}',
+  ].join('\n');
+  const files = { 'a.ts': source, 'uses_f.ts': "import { f } from './a';", 'uses_g.ts': "import { g } from './a';" };
+  expect(await affected(files, 'a.ts', 'g(n: number', 'g(n: string')).toBe('uses_g');
+  const broken = { ...files, 'a.ts': `${source}\nconst = ;` };
+  expect(await affected(broken, 'a.ts', 'return 1', 'return 2')).toBe('');
+});
+
 describe('other languages', () => {
   const files = {
     'a/a.go': 'package a\ntype T struct{}\nfunc (t T) Run(n int) int { return 1 }\n',

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { childrenOf, descendantsOf, type SyntaxNode } from '../parsers';
+import { endsBlock, inertStatements, MAY_NOT_RETURN, outermost } from './slice';
 import {
   ANY,
   type Declaration,
@@ -14,6 +15,7 @@ import {
 } from './summary';
 
 const IMPORTS = ['import_statement', 'import_from_statement'];
+const SIMPLE_STATEMENTS = ['expression_statement', 'pass_statement'];
 const DEFINITIONS = /^(function|class)_definition$/;
 /** A body that declares an attribute or a global, or makes a generator, shows outside whatever its annotation says. */
 const TELLING_BODY = /\b(global|yield)\b/;
@@ -38,6 +40,31 @@ function isOpaqueBody(block: SyntaxNode): boolean {
 
 function isDocstring(node: SyntaxNode): boolean {
   return node.type === 'expression_statement' && node.namedChildCount === 1 && node.firstChild?.type === 'string';
+}
+
+function influenceOf(statement: SyntaxNode): string[] | 'always' {
+  const expression = statement.firstNamedChild;
+  // The assignments in a local class declare its members.
+  const isInClass = statement.parent?.parent?.type === 'class_definition';
+  if (isInClass || TELLING_BODY.test(statement.text) || statement.text.includes(':=')) return 'always';
+  const targets = descendantsOf(statement, 'assignment', 'augmented_assignment').map((each) =>
+    each.childForFieldName('left'),
+  );
+  // An attribute is declared by assigning to it.
+  if (targets.some((target) => target?.text.includes('.'))) return 'always';
+  if (targets.length > 0) return targets.flatMap((target) => wordsOf(target?.text ?? ''));
+  return endsBlock(statement) || MAY_NOT_RETURN.test(expression?.childForFieldName('function')?.text ?? '')
+    ? 'always'
+    : [];
+}
+
+function surfaceOfStatement(node: SyntaxNode): string {
+  const inert = new Set(
+    outermost(descendantsOf(node, 'block').filter(({ parent }) => parent?.type === 'function_definition'))
+      .filter((body) => !isOpaqueBody(body))
+      .flatMap((body) => inertStatements(body, SIMPLE_STATEMENTS, influenceOf)),
+  );
+  return surfaceOf(node, ['comment', 'block', ...SIMPLE_STATEMENTS], (part) => inert.has(part.id) || isHidden(part));
 }
 
 function isHidden(node: SyntaxNode): boolean {
@@ -120,7 +147,7 @@ export const summarisePython: Summariser = (root, file) => {
     );
     if (IMPORTS.includes(node.type)) return imported;
 
-    const surface = surfaceOf(node, ['comment', 'block', 'expression_statement'], isHidden);
+    const surface = surfaceOfStatement(node);
     const words = wordsOf(surface);
     if (!isDefinition && words.includes('__all__')) {
       imported.push(declaration(surface, { mentions: [], exports: [WHOLE] }));

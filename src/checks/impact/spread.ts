@@ -49,13 +49,14 @@ export class Spread {
   private async seed({ file, before, after }: Change): Promise<void> {
     const versions = await Promise.all([before, after].map((text = '') => this.summarise(file, text)));
     const [old = [], now = []] = versions.map((version) => version?.declarations);
-    const isUnclear = versions.some((version) => !version || version.broken);
+    const changed = new Set([...differing(old, now), ...differing(now, old)]);
+    // What a parser stumbles over is never hidden, so an edit that leaves all surfaces alone is clear even then.
+    const isUnclear = versions.some((version) => !version || (version.broken && changed.size > 0));
     if (isUnclear || before === undefined || after === undefined) {
       await this.taintWhole(file, [...old, ...now], isUnclear);
       if (this.family === 'go' && after === undefined) await this.taint(GLOBAL, path.basename(path.dirname(file)));
       return;
     }
-    const changed = new Set([...differing(old, now), ...differing(now, old)]);
     await this.propagate(file, [...old, ...now], (declaration) => changed.has(declaration));
   }
 

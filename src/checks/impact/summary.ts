@@ -59,9 +59,11 @@ export function surfaceOf(node: SyntaxNode, types: string[], isHidden: (node: Sy
   let surface = '';
   let at = 0;
   for (const part of descendantsOf(node, ...types)) {
-    if (part.startIndex - startIndex < at || !isHidden(part)) continue;
+    if (part.startIndex - startIndex < at || part.hasError || !isHidden(part)) continue;
     surface += text.slice(at, part.startIndex - startIndex);
     at = part.endIndex - startIndex;
+    // Python's `a; b` has a separator that belongs to neither.
+    if (text.startsWith('; ', at) && part.type.endsWith('_statement')) at += 2;
   }
   return (surface + text.slice(at)).replace(/\s*\n/g, '\n');
 }

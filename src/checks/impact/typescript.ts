@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { childrenOf, descendantsOf, grammarOf, type SyntaxNode } from '../parsers';
 import { moduleName } from './modules';
+import { endsBlock, inertStatements, MAY_NOT_RETURN, outermost } from './slice';
 import {
   ANY,
   type Declaration,
@@ -19,6 +20,7 @@ import {
 const INLINE_IMPORT = /(?:\b(?:import|require)\s*\(|@import\b[^'"]*)\s*['"`]([^'"`\n]+)/g;
 const COMMON_JS_EXPORT = /\bmodule\.exports\b|\bexports[.[]/;
 const FUNCTIONS = /^((generator_)?function(_declaration|_expression)?|arrow_function|method_definition)$/;
+const SIMPLE_STATEMENTS = ['expression_statement', 'lexical_declaration', 'variable_declaration'];
 const MERGING = /^(interface_declaration|ambient_declaration|internal_module|module)$/;
 
 /** Whether nothing outside a function can be inferred from this body of it. */
@@ -36,6 +38,28 @@ function isOpaqueBody(block: SyntaxNode): boolean {
   }
   const isDeclared = owner.type === 'function_declaration' || owner.parent?.type === 'class_body';
   return isDeclared && !/\b(return\b(?!;)|yield\b)/.test(block.text);
+}
+
+function influenceOf(statement: SyntaxNode): string[] | 'always' {
+  const { text, type } = statement;
+  if (/\b(yield|this|super)\b/.test(text)) return 'always';
+  if (type !== 'expression_statement') return declaredNames(statement);
+  const callee = statement.firstNamedChild?.childForFieldName('function')?.text ?? '';
+  if (/^console\./.test(callee) && !text.includes('=')) return [];
+  // A call may be an assertion about its arguments, or add to an array whose type is still open.
+  return endsBlock(statement) || MAY_NOT_RETURN.test(callee) ? 'always' : wordsOf(text);
+}
+
+function surfaceOfStatement(node: SyntaxNode): string {
+  const bodies = descendantsOf(node, 'statement_block').filter((block) => FUNCTIONS.test(block.parent?.type ?? ''));
+  const inert = new Set(
+    outermost(bodies)
+      .filter((body) => !isOpaqueBody(body))
+      .flatMap((body) => inertStatements(body, SIMPLE_STATEMENTS, influenceOf)),
+  );
+  const isHidden = (part: SyntaxNode): boolean =>
+    part.type === 'comment' || inert.has(part.id) || (part.type === 'statement_block' && isOpaqueBody(part));
+  return surfaceOf(node, ['comment', 'statement_block', ...SIMPLE_STATEMENTS], isHidden);
 }
 
 function declaredNames(node: SyntaxNode): string[] {
@@ -153,11 +177,7 @@ class Reader {
 
   private statement(node: SyntaxNode, index: number): Declaration {
     // JavaScript's types are in its comments and its bodies.
-    const surface = unindented(
-      this.isJavaScript
-        ? this.commentsAbove(index) + node.text
-        : surfaceOf(node, ['comment', 'statement_block'], (part) => part.type === 'comment' || isOpaqueBody(part)),
-    );
+    const surface = unindented(this.isJavaScript ? this.commentsAbove(index) + node.text : surfaceOfStatement(node));
     const declared = declaredNames(node.childForFieldName('declaration') ?? node);
     // Any other statement may narrow what it names, or give it a property.
     const names = declared.length > 0 ? declared : wordsOf(surface).filter((word) => this.ownNames.has(word));
