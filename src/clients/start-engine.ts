@@ -6,6 +6,8 @@ import { bundled, stateFolder } from '../platform/locations';
 import { EXPIRED, within } from '../platform/waiting';
 
 const START_MS = 30_000;
+/** The engine mostly waits, and by default would hold 30 MB of garbage while it does. */
+const SMALL_HEAP = ['--max-semi-space-size=1', '--v8-pool-size=1'];
 const MAX_LOG_BYTES = 1024 * 1024;
 
 /** Where the engine writes its own faults. A home folder that cannot be written to does without. */
@@ -22,9 +24,9 @@ function openLog(): number | 'ignore' {
 /** Resolves when an engine serves the socket, be it this one or one that another client started. */
 export async function startEngine(): Promise<void> {
   const log = openLog();
-  const engine = spawn(process.execPath, [bundled('engine.js')], {
+  const engine = spawn(process.execPath, [...SMALL_HEAP, bundled('engine.js')], {
     cwd: path.parse(process.execPath).root,
-    env: { ...withoutCredentials(process.env), NODE_OPTIONS: '', ELECTRON_RUN_AS_NODE: '1' },
+    env: { ...withoutCredentials(process.env), NODE_OPTIONS: '', ELECTRON_RUN_AS_NODE: '1', MALLOC_ARENA_MAX: '1' },
     stdio: ['ignore', 'pipe', log],
     detached: true,
     windowsHide: true,

@@ -1,6 +1,7 @@
 // The engine's process. It writes one line to stdout when the socket is served, by it or by a rival.
 import { createServer } from 'node:net';
 import { homedir } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import { ConfigStore } from '../config/store';
 import { socketPath } from '../platform/locations';
 import { messageOf } from '../platform/report';
@@ -24,6 +25,7 @@ const GOODBYE_MS = 30_000;
 const FEATURES: Feature[] = [windows, consent, servers, queries, edits, installs, checks, problems];
 
 async function main(): Promise<void> {
+  setFlagsFromString('--optimize-for-size');
   const store = new ConfigStore(homedir());
   const services = new Services(store);
   const listener = createServer((socket) => engine.accept(socket));
