@@ -1,5 +1,6 @@
 import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { allowsComments } from '../workspace/jsonc';
 import type { Finding } from './finding';
 import { extensionOf, grammarOf, MAX_PARSED_LENGTH, type Parsers, type SyntaxNode } from './parsers';
 
@@ -8,13 +9,9 @@ interface Fault {
   message: string;
 }
 
-/** These are JSON with comments by their tools' definition, whatever their extension says. */
-const LENIENT_JSON =
-  /\.jsonc$|[\\/](\.vscode|\.devcontainer)[\\/]|[\\/]([tj]sconfig[^\\/]*|lsp(-config)?|deno|\.[^\\/]*)\.json$/i;
-
 function jsonFaults(file: string, text: string): Fault[] {
   const errors: ParseError[] = [];
-  const lenient = LENIENT_JSON.test(file);
+  const lenient = allowsComments(file);
   parse(text, errors, { disallowComments: !lenient, allowTrailingComma: lenient, allowEmptyContent: lenient });
   return errors.map(({ offset, error }) => ({
     offset,

@@ -19,6 +19,8 @@ test.each([
   ['a.sh', 'a=1\nif true; then a=2; fi\n', 'a=1\nif true; then a=2'],
   ['a.json', '{\n"a": 1}', '{\n"a": 1,}'],
   ['tsconfig.json', '{ // why\n"a": 1,}', '{ // why\n"a" 1}'],
+  ['pyrightconfig.json', '{ // why\n"a": 1,}', '{ // why\n"a" 1}'],
+  ['turbo.json', '{ // why\n"a": 1,}', '{ // why\n"a" 1}'],
   ['a.yaml', 'a: 1\nb: 2\n---\na: !Ref b\n', 'a: 1\na: 2\n'],
 ])('%s', async (file, valid, broken) => {
   for (const lineEnd of ['\n', '\r\n']) {

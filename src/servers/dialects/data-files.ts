@@ -1,14 +1,12 @@
 // JSON and YAML. Left to themselves, both servers fetch whatever schema a file names, and YAML's a catalog as well.
 import * as z from 'zod';
+import { allowsComments } from '../../workspace/jsonc';
 import { pullDiagnostics } from '../diagnostics';
 import type { Dialect } from '../dialect';
 import type { Server } from '../server';
 import { diagnosticsOnReopening } from './reopening';
 
 const NAMES_REMOTE_SCHEMA = /\$schema["']?\s*[:=]\s*["']?https?:/;
-/** The tools that read these files allow comments and trailing commas, whatever the extension says. */
-const WITH_COMMENTS =
-  /[\\/]([tj]sconfig[^\\/]*|\.?devcontainer|\.eslintrc|\.babelrc|\.luarc|deno|lsp|turbo|typedoc|pyrightconfig|\.vscode[\\/][^\\/]*)\.json$/;
 const COMMENT_AND_COMMA_CODES: unknown[] = [519, 521];
 
 /** Both can be told to ask us for a remote schema, and we give one that allows anything. */
@@ -39,7 +37,7 @@ export const json: Dialect = {
         await pullDiagnostics(session, files, (file, found) =>
           report(
             file,
-            WITH_COMMENTS.test(file) ? found.filter(({ code }) => !COMMENT_AND_COMMA_CODES.includes(code)) : found,
+            allowsComments(file) ? found.filter(({ code }) => !COMMENT_AND_COMMA_CODES.includes(code)) : found,
           ),
         );
         return schemaCaveat(server, files);
