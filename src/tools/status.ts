@@ -86,12 +86,17 @@ export function statusReport(scope: Scope): Promise<Report> {
   const { folder, trusted, problems, servers } = folderStatus(scope);
   const running = servers.flatMap(({ processes }) => processes).filter(({ state }) => state !== 'failed');
   const trust = trusted ? 'trusted' : 'not trusted (to trust it, run "sextant trust" there)';
+  const exclusion = scope.config.exclusion(folder);
   const inUseFirst = servers.toSorted((a, b) => Math.sign(b.processes.length) - Math.sign(a.processes.length));
   return Promise.resolve({
     kind: 'found',
     headline: `${plural(running.length, 'server')} running in ${folder}, which is ${trust}`,
     rows: [],
-    body: [...problems, ...inUseFirst.flatMap((server) => describeServer(scope, server))].join('\n'),
+    body: [
+      ...problems,
+      ...(exclusion ? [exclusion] : []),
+      ...inUseFirst.flatMap((server) => describeServer(scope, server)),
+    ].join('\n'),
   });
 }
 
@@ -101,6 +106,9 @@ export function whichReport(scope: Scope, filePath: string): Promise<Report> {
   const route = scope.route(file);
   if (route.kind !== 'server') throw new Unavailable(route.reason);
   const { entry, caveats } = route;
+  const { root } = scope.assign(file, entry);
+  const exclusion = scope.config.exclusion(root);
+  if (exclusion !== undefined) throw new Unavailable(exclusion);
   for (const caveat of caveats) scope.gaps.add(caveat);
   const source = scope.config.list().find(({ name, layer }) => name === entry.name && layer === entry.layer)?.source;
   const linters = scope
@@ -111,7 +119,7 @@ export function whichReport(scope: Scope, filePath: string): Promise<Report> {
     `layer: ${entry.layer}${source ? ` (${scope.display(source.file)}:${source.line})` : ''}`,
     `command: ${entry.commandLine}`,
     `language: ${entry.languageOf(file)}`,
-    `root: ${scope.assign(file, entry).root}`,
+    `root: ${root}`,
     ...(linters.length > 0 ? [`linters: ${linters.join(', ')}`] : []),
   ];
   return Promise.resolve({
