@@ -3,11 +3,12 @@ import type { Checks } from '../checks/checks';
 import { proposeAction } from '../edits/apply-action';
 import { diffOf, summaryOf } from '../edits/diff';
 import { PartlyApplied, removeEmptyFolders } from '../edits/disk';
-import type { FileChange } from '../edits/draft';
+import { pathOf, type FileChange } from '../edits/draft';
 import { Freshness } from '../edits/freshness';
 import { proposeMove } from '../edits/move';
 import type { Proposal, Proposed } from '../edits/proposal';
 import { proposeRename, remainingMentions } from '../edits/rename';
+import { isInside } from '../platform/paths';
 import { isExpected, messageOf, plural, Unavailable, type Report } from '../platform/report';
 import type { Scope } from '../servers/scope';
 import { MAX_ANSWER, render, renderFailure, type Answer } from './render';
@@ -44,6 +45,7 @@ export async function answerEdit(scope: Scope, checks: Checks, input: EditInput,
       const notes = await write(scope, changes);
       applied = accountOf(scope, proposal, changes, notes);
       removeEmptyFolders(proposal.draft.vacated);
+      noteOtherFolders(scope, changes);
       const remaining = input.operation === 'rename' ? await remainingMentions(scope, proposal) : [];
       return accountOf(scope, proposal, changes, [...notes, ...remaining]);
     });
@@ -61,6 +63,15 @@ export async function answerEdit(scope: Scope, checks: Checks, input: EditInput,
 function propose(scope: Scope, { parsers }: Checks, input: EditInput): Promise<Proposed> {
   if (input.operation === 'rename') return proposeRename(scope, parsers, input);
   return input.operation === 'moveFile' ? proposeMove(scope, parsers, input) : proposeAction(scope, input);
+}
+
+/** The check after an edit covers one folder, and an edit can reach the others of a multi-root window. */
+function noteOtherFolders(scope: Scope, changes: FileChange[]): void {
+  const elsewhere = changes.map(pathOf).filter((file) => !isInside(scope.folder, file));
+  if (elsewhere.length === 0) return;
+  scope.gaps.add(
+    `${scope.list(elsewhere)} went unchecked, being in another folder: the lsp tool's checkEdits covers all.`,
+  );
 }
 
 function accountOf(scope: Scope, { done }: Proposal, changes: FileChange[], notes: string[]): Report {

@@ -1,7 +1,8 @@
 import { chmodSync, linkSync, mkdirSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { ApplyEditRequest, EditRequest } from '../../src/engine/protocol';
 import { Sandbox } from '../support/sandbox';
 import { edit, textsOf, treeOf } from './project';
 
@@ -239,4 +240,14 @@ describe('code actions', () => {
     expect(JSON.parse(sandbox.read('../answered.json'))).toMatchObject({ applied: false });
     expect(textsOf(sandbox, FILES)).toEqual(FILES);
   });
+});
+
+test("an edit that reaches another of the window's folders says that it went unchecked there", async () => {
+  const window = await sandbox.window({ folders: [sandbox.folder, sandbox.path('../outside')] });
+  onTestFinished(() => window.dispose());
+  window.onRequest(ApplyEditRequest, () => ({ kind: 'applied', unsaved: [] }));
+  const documentChanges = [replace('a.fake', 0, 3), replace('b.fake', 4, 7), replace('../outside/c.fake', 0, 3)];
+  script({ 'textDocument/rename': { result: { documentChanges } } });
+  const { text } = await window.sendRequest(EditRequest, { input: { operation: 'rename', ...TARGET, newName: 'uno' } });
+  expect(text).toMatch(/^Incomplete: The edit was applied, but not fully checked\. \S+c\.fake went unchecked/);
 });

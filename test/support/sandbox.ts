@@ -6,7 +6,7 @@ import path from 'node:path';
 import type { MessageConnection } from 'vscode-jsonrpc';
 import { onTestFinished, vi } from 'vitest';
 import { connectOver } from '../../src/clients/connect';
-import { QueryRequest, StatusRequest, type Hello } from '../../src/engine/protocol';
+import { QueryRequest, StatusRequest, WindowStateNotification, type Hello } from '../../src/engine/protocol';
 import { socketPath } from '../../src/platform/locations';
 import { tryConnect } from '../../src/platform/socket';
 import { toolEnvironment, type ToolName } from './toolchain';
@@ -124,6 +124,14 @@ export class Sandbox {
       ...hello,
     });
     this.connections.push(connection);
+    return connection;
+  }
+
+  /** A connection that has told the engine what a VS Code window on the project would. */
+  async window({ trusted = true, folders = [this.folder] } = {}) {
+    const connection = await this.connect({ client: 'window' });
+    await connection.sendNotification(WindowStateNotification, { folders, trusted, appRoot: '' });
+    await connection.sendRequest(StatusRequest, {});
     return connection;
   }
 
