@@ -1,14 +1,35 @@
 // Servers that tell of their findings late, twice or never; linters; and no server at all.
-import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { type Fake, fakeServer } from '../support/fake-server';
 import { sandboxForTest, type SandboxOptions } from '../support/sandbox';
 import { agentIn, findingsIn, T } from './agent';
 
-const fake = (mode: string, extension = '.x') => ({
-  command: process.execPath,
-  args: [path.join(import.meta.dirname, 'fake-server.mjs'), mode],
-  extensionToLanguage: { [extension]: 'x' },
-});
+/** Finds the word "bad", and tells of it in the one way that `mode` names. */
+function findsBad({ connection, capabilities, texts, at }: Fake, mode: string) {
+  const findings = (uri: string) =>
+    (texts.get(uri) ?? '').split('\n').flatMap((text, line) => {
+      const severity = text.includes('hint') ? 4 : text.includes('warn') ? 2 : 1;
+      const tags = text.includes('unused') ? [1] : [];
+      const range = at(line, text.indexOf('bad'), 0);
+      return text.includes('bad') ? [{ range, message: 'Bad.', source: mode, severity, tags }] : [];
+    });
+  const changed = ({ uri, version }, text: string) => {
+    texts.set(uri, text);
+    const params = { uri, diagnostics: findings(uri), ...(mode !== 'late' && { version }) };
+    const publish = () => connection.sendNotification('textDocument/publishDiagnostics', params);
+    if (mode !== 'silent' && mode !== 'pull') setTimeout(publish, mode.startsWith('late') ? 2000 : 0);
+  };
+  if (mode === 'pull' || mode === 'both') capabilities.diagnosticProvider = {};
+  connection.onRequest('textDocument/diagnostic', ({ textDocument }) => ({
+    kind: 'full',
+    items: findings(textDocument.uri),
+  }));
+  connection.onNotification('textDocument/didOpen', ({ textDocument }) => changed(textDocument, textDocument.text));
+  connection.onNotification('textDocument/didChange', (p) => changed(p.textDocument, p.contentChanges[0].text));
+}
+
+const fake = (mode: string, extension = '.x') =>
+  fakeServer(findsBad, { extensionToLanguage: { [extension]: 'x' } }, mode);
 
 async function begin(options: SandboxOptions) {
   const sandbox = await sandboxForTest({

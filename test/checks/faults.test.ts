@@ -1,6 +1,6 @@
 // What goes wrong in edit checks, against the TypeScript server that we ship.
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { DirtyNotification, QueryRequest, WindowStateNotification } from '../../src/engine/protocol';
+import { DirtyNotification, QueryRequest } from '../../src/engine/protocol';
 import { uriOf } from '../../src/workspace/uris';
 import { Sandbox, sandboxForTest } from '../support/sandbox';
 import { findingsIn, T } from './agent';
@@ -122,8 +122,7 @@ test('5,000 errors from one write', async () => {
 });
 
 test("unsaved text counts; a diff view and another project's file do not", async () => {
-  const window = await sandbox.connect({ client: 'window' });
-  await window.sendNotification(WindowStateNotification, { folders: [sandbox.folder], trusted: true, appRoot: '/' });
+  const window = await sandbox.window();
   const ask = async () => (await window.sendRequest(QueryRequest, { input: { operation: 'checkEdits' } })).text;
   const type = async (uri: string, text: string) => {
     await window.sendNotification('textDocument/didOpen', { textDocument: { uri, version: 1, text } });

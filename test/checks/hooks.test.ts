@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
-import { ActivityNotification, AgentStateRequest, WindowStateNotification } from '../../src/engine/protocol';
+import { ActivityNotification, AgentStateRequest } from '../../src/engine/protocol';
 import { parseHook } from '../../src/tools/hook-dialects';
 import { Sandbox } from '../support/sandbox';
 import { agentIn, findingsIn, T } from './agent';
@@ -148,11 +148,10 @@ test.each([
 });
 
 test("a window sees what was told and what is open, and its tool uses the prompt's baseline", async () => {
-  const window = await sandbox.connect({ client: 'window' });
+  const window = await sandbox.window();
   onTestFinished(() => window.dispose());
   const activity: string[] = [];
   window.onNotification(ActivityNotification, ({ text }) => void activity.push(text));
-  await window.sendNotification(WindowStateNotification, { folders: [sandbox.folder], trusted: true, appRoot: '/' });
   await agent.write('sub/e.ts', 'export const x = unheardOf;\n');
   const reason = await agent.stop();
   const { openErrors, lastHookAt } = await window.sendRequest(AgentStateRequest, {});

@@ -2,7 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
-import { DirtyNotification, FolderRequest, WindowStateNotification } from '../../src/engine/protocol';
+import { DirtyNotification, FolderRequest } from '../../src/engine/protocol';
 import { render } from '../../src/tools/render';
 import { CLI, Sandbox, sandboxForTest } from '../support/sandbox';
 import { edit, textsOf, treeOf, TSCONFIG } from './project';
@@ -71,13 +71,8 @@ test('calls made side by side are each worked out on what the other left', async
 });
 
 test("a file with unsaved text in a window refuses another client's edit", async () => {
-  const window = await sandbox.connect({ client: 'window' });
+  const window = await sandbox.window({ trusted: false });
   const uri = pathToFileURL(sandbox.path('src/b.ts')).href;
-  await window.sendNotification(WindowStateNotification, {
-    folders: [sandbox.folder],
-    trusted: false,
-    appRoot: sandbox.top,
-  });
   await window.sendNotification('textDocument/didOpen', {
     textDocument: { uri, version: 1, text: `\n${FILES['src/b.ts']}` },
   });

@@ -1,10 +1,11 @@
 import { chmodSync, linkSync, mkdirSync, readdirSync } from 'node:fs';
-import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { ApplyEditRequest, EditRequest } from '../../src/engine/protocol';
+import { fakeServer } from '../support/fake-server';
 import { Sandbox } from '../support/sandbox';
 import { edit, textsOf, treeOf } from './project';
+import { scripted } from './scripted-server';
 
 const FILES = { 'a.fake': 'one two\n', 'b.fake': 'use one\n' };
 const TARGET = { filePath: 'a.fake', line: 1, character: 1 };
@@ -39,9 +40,7 @@ async function expectRefusal(reason: RegExp, attempt: () => Promise<string>) {
 
 beforeAll(async () => {
   sandbox = await Sandbox.create({ files: { '../outside/c.fake': 'one\n' } });
-  const args = [path.join(import.meta.dirname, 'scripted-server.mjs'), sandbox.path('../script.json')];
-  const fake = { command: process.execPath, args, extensionToLanguage: { '.fake': 'fake' } };
-  sandbox.configure({ servers: { fake } });
+  sandbox.configure({ servers: { fake: fakeServer(scripted, {}, sandbox.path('../script.json')) } });
 });
 afterAll(() => sandbox?.dispose());
 beforeEach(() => {

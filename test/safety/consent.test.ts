@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { ConsentRequest, ForgetConsentRequest } from '../../src/engine/protocol';
 import { pidsIn } from '../support/processes';
 import { type Sandbox, sandboxForTest } from '../support/sandbox';
-import { FAKE, files, FINE, hover, hovering, openWindow } from './fakes';
+import { FAKE, files, FINE, hover, hovering } from './fakes';
 
 const STORE = '../home/.mework/sextant/consent.json';
 const WAITING = /^Unavailable: The workspace's entry "fake" runs only once the user allows it in VS Code/;
@@ -13,7 +13,7 @@ const entry = (more = {}) => ({
 });
 
 async function windowOn(sandbox: Sandbox) {
-  const connection = await openWindow(sandbox);
+  const connection = await sandbox.window();
   const prompts: { text: string; answer(allowed: boolean | null): void; isWithdrawn(): boolean }[] = [];
   connection.onRequest(
     ConsentRequest,

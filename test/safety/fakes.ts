@@ -1,4 +1,3 @@
-import { WindowStateNotification } from '../../src/engine/protocol';
 import { type Fake, fakeServer } from '../support/fake-server';
 import type { Sandbox } from '../support/sandbox';
 
@@ -19,11 +18,3 @@ export function hovering(fault: (fake: Fake) => void = () => undefined, entry: R
 export const FINE = /^(?!Incomplete|Unavailable)[^]*\nfine$/;
 
 export const hover = (sandbox: Sandbox, filePath = target.filePath) => sandbox.ask('hover', { ...target, filePath });
-
-/** A connection that tells the engine what a VS Code window on the project would. */
-export async function openWindow(sandbox: Sandbox, trusted = true) {
-  const connection = await sandbox.connect({ client: 'window' });
-  await connection.sendNotification(WindowStateNotification, { folders: [sandbox.folder], trusted, appRoot: '' });
-  await connection.sendRequest('sextant/status', {});
-  return connection;
-}

@@ -7,7 +7,7 @@ import { socketPath, VERSION } from '../../src/platform/locations';
 import { MAX_SERVERS, MAX_SERVERS_IN_USE } from '../../src/servers/pool';
 import { ENGINE, pidsIn, processesIn } from '../support/processes';
 import { CLI, type Sandbox, sandboxForTest } from '../support/sandbox';
-import { FAKE, files, FINE, hover, hovering, openWindow, target } from './fakes';
+import { FAKE, files, FINE, hover, hovering, target } from './fakes';
 
 const TREE = /eval\(atob|^sleep/;
 const TYPESCRIPT = {
@@ -57,7 +57,7 @@ describe('a server with a child, both deaf to shutdown and SIGTERM, leaves nothi
 
   test('a closed window, and the engine goes too', async () => {
     const sandbox = await sandboxForTest({ files, servers: { fake: deaf() } });
-    const window = await openWindow(sandbox);
+    const window = await sandbox.window();
     expect((await window.sendRequest(QueryRequest, { input: { operation: 'hover', ...target } })).text).toMatch(FINE);
     // This shortens the engine's 30 s. The server's own idle timer was set before.
     sandbox.configure({ servers: { fake: deaf() }, options: { idleTimeout: 1 } });
@@ -103,7 +103,7 @@ test('a file that left its project, and was open when it came back, is a caller'
   sandbox.write({ 'f.json': '{}' });
   expect(await calls()).toMatch(/^1 call/);
   // An edit check opens a deleted file in the same way, to learn its old errors.
-  const window = await openWindow(sandbox);
+  const window = await sandbox.window();
   const uri = pathToFileURL(sandbox.path('c.ts')).href;
   await window.sendNotification('textDocument/didOpen', { textDocument: { uri, version: 1, text } });
   await window.sendNotification('sextant/dirty', { uri, dirty: true });

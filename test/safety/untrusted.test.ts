@@ -3,7 +3,7 @@ import { chmodSync, cpSync, existsSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { CLI, type Sandbox, sandboxForTest, type SandboxOptions } from '../support/sandbox';
-import { files, FINE, hover, hovering, openWindow } from './fakes';
+import { files, FINE, hover, hovering } from './fakes';
 
 const marks = (sandbox: Sandbox) => existsSync(path.join(sandbox.home, 'marker'));
 const MARK_JS = "require('fs').writeFileSync(require('os').homedir() + '/marker', '');";
@@ -189,7 +189,7 @@ test("VS Code's trust covers a worktree, but not a clone in the folder, for serv
     'posing/.git': 'gitdir: ../worktrees/x',
     'worktrees/x/gitdir': '../../posing/.git',
   });
-  await openWindow(sandbox);
+  await sandbox.window();
   for (const file of ['a.fake', 'tree/a.fake']) expect(await hover(sandbox, file)).toMatch(FINE);
   for (const file of ['clone/a.fake', 'posing/a.fake']) {
     expect(await hover(sandbox, file)).toMatch(/^Unavailable: .*not trusted/);

@@ -28,9 +28,13 @@ connection.onNotification('textDocument/didOpen', ({ textDocument }) => void tex
 connection.onNotification('textDocument/didChange', (p) => void texts.set(p.textDocument.uri, p.contentChanges[0].text));
 `;
 
-/** An lsp.json entry for `.fake` files. `fault` runs in the server's process, so it can use nothing from around it. */
-export function fakeServer(fault: (fake: Fake) => void, entry: Record<string, unknown> = {}) {
-  const script = `${PRELUDE}(${fault.toString()})({ connection, texts, capabilities, at, rpc, require });\nconnection.listen();`;
+/** An lsp.json entry for `.fake` files. `fault` runs in the server's process, so all it has from here is `argument`. */
+export function fakeServer(
+  fault: (fake: Fake, argument: string) => void,
+  entry: Record<string, unknown> = {},
+  argument = '',
+) {
+  const script = `${PRELUDE}(${fault.toString()})({ connection, texts, capabilities, at, rpc, require }, ${JSON.stringify(argument)});\nconnection.listen();`;
   // Encoded, since lsp.json would expand a template's placeholders.
   const args = ['-e', `eval(atob('${Buffer.from(script).toString('base64')}'))`];
   return { command: process.execPath, args, extensionToLanguage: { '.fake': 'fake' }, ...entry };
