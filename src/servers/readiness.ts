@@ -22,6 +22,15 @@ export async function plainReady(session: Session, file: string, isFirst: boolea
   while (isFirst && (await beginsWork()));
 }
 
+/** For a server that holds requests while it loads, and so is ready once it has read any one file. */
+export function readyOnceParsed(): (session: Session, file: string) => Promise<void> {
+  let isLoaded = false;
+  return async (session, file) => {
+    if (!isLoaded) await parsed(session, [file]);
+    isLoaded = true;
+  };
+}
+
 /** Opens the files and waits until the server has read them: it cannot give an outline sooner. */
 export async function parsed(session: Session, files: string[]): Promise<void> {
   const { server } = session;

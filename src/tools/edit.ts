@@ -67,7 +67,9 @@ function propose(scope: Scope, { parsers }: Checks, input: EditInput): Promise<P
 
 /** The check after an edit covers one folder, and an edit can reach the others of a multi-root window. */
 function noteOtherFolders(scope: Scope, changes: FileChange[]): void {
-  const elsewhere = changes.map(pathOf).filter((file) => !isInside(scope.folder, file));
+  const elsewhere = changes
+    .map((change) => change.to ?? pathOf(change))
+    .filter((file) => !isInside(scope.folder, file));
   if (elsewhere.length === 0) return;
   scope.gaps.add(
     `${scope.list(elsewhere)} went unchecked, being in another folder: the lsp tool's checkEdits covers all.`,

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { canonical } from '../../platform/paths';
 import { pushDiagnostics } from '../diagnostics';
 import type { Dialect, LaunchContext } from '../dialect';
-import { parsed } from '../readiness';
+import { parsed, readyOnceParsed } from '../readiness';
 import { type CompileCommand, untrustedClangd } from './clangd-untrusted';
 
 const HEADER = /\.(h|hh|hpp|hxx|inc|inl)$/i;
@@ -67,11 +67,10 @@ export const clangd: Dialect = {
     const compiled = new Set(compileCommands(server.context).map(({ file }) => file));
     // What it has parsed once stays in its index, open or not.
     const seen = new Set<string>();
-    let isLoaded = false;
+    const firstParse = readyOnceParsed();
     return {
       async ready(session, file) {
-        if (!isLoaded) await parsed(session, [file]);
-        isLoaded = true;
+        await firstParse(session, file);
         await session.until(() => inbox.progress.size === 0 && (compiled.size === 0 || inbox.hasFinished('indexing')));
       },
       settle: (session, files) => parsed(session, files),

@@ -5,7 +5,7 @@ import { ancestors } from '../../platform/paths';
 import { Unavailable } from '../../platform/report';
 import { pullDiagnostics } from '../diagnostics';
 import type { Dialect } from '../dialect';
-import { parsed } from '../readiness';
+import { readyOnceParsed } from '../readiness';
 
 const PLATFORM_SUFFIX =
   /_((?:aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|zos|386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm)(?:_\w+)?)\.go$/;
@@ -27,12 +27,8 @@ export const gopls: Dialect = {
   symbolLimit: 100,
   attach(server) {
     const { root, workspace } = server;
-    let isLoaded = false;
     return {
-      async ready(session, file) {
-        if (!isLoaded) await parsed(session, [file]);
-        isLoaded = true;
-      },
+      ready: readyOnceParsed(),
       // It learns which package a new file is in only when it is asked to check it.
       settle: (session, files) =>
         pullDiagnostics(

@@ -3,7 +3,7 @@ import { shortHash, stateFolder } from '../../platform/locations';
 import { sourceFrom } from '../../workspace/texts';
 import { inBatches, nextPush } from '../diagnostics';
 import type { Dialect } from '../dialect';
-import { parsed } from '../readiness';
+import { readyOnceParsed } from '../readiness';
 
 export const lua: Dialect = {
   matches: (commandLine) => /\blua-language-server\b/.test(commandLine),
@@ -21,14 +21,10 @@ export const lua: Dialect = {
   outlinesClosedFiles: true,
   attach(server) {
     const { documents } = server;
-    let isLoaded = false;
     let probes = 0;
     return {
       // A quick load shows no progress, but requests wait for it.
-      async ready(session, file) {
-        if (!isLoaded) await parsed(session, [file]);
-        isLoaded = true;
-      },
+      ready: readyOnceParsed(),
       // It is silent when a file's findings stay the same, so each check adds one of its own, past the text's end.
       diagnostics: (session, files, report) =>
         inBatches(files, async (file) => {
