@@ -6,7 +6,7 @@ const LONGEST_CALL = 600;
 /** A string, a comment, or a bracket. A lone `'` (a Rust lifetime, an apostrophe) matches nothing. */
 const TOKEN =
   /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'(?!\w)|`(?:[^`\\]|\\[^])*`|(?<=\s)(?:\/\/|#) [^\n]*|\/\*[^]*?\*\/|[()[\]{}]/g;
-const TO_ARGUMENTS = /^(?:\?\.|!)?\s*(?:(?:::)?<[^;()]*(?:\([^;()]*\)[^;()]*)*>|\[[\w\s,.*]*\])?\(/;
+const TO_ARGUMENTS = /^(?:\?\.|!)?\s*(?:(?:::)?<[^;()]*?(?:\([^;()]*\)[^;()]*?)*?>|\[[\w\s,.*]*\])?\(/;
 
 /** The offset of the bracket that closes the one at `opening`. */
 export function closingOf(text: string, opening: number): number | undefined {
