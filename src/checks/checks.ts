@@ -86,16 +86,20 @@ export class Checks {
   }
 
   /** All that is open against the trackers' baselines. Why that may not be all goes into the scope's gaps. */
-  async check(scope: Scope, trackers: Tracker[]): Promise<CheckReport> {
-    await Promise.all(trackers.map((tracker) => tracker.settle(scope.config.options.checkTimeout, scope.remaining)));
+  async check(
+    scope: Scope,
+    trackers: Tracker[],
+    silence: number = scope.config.options.checkTimeout,
+  ): Promise<CheckReport> {
+    await Promise.all(trackers.map((tracker) => tracker.settle(silence, scope.remaining)));
     return reportOf(scope, trackers);
   }
 
-  /** One check, with nothing kept for the next. */
+  /** One check, with nothing kept for the next. Asking again would start over, so it waits as long as a call may. */
   async checkOnce(scope: Scope, baseline: Baseline): Promise<CheckReport> {
     const tracker = this.track(scope, baseline);
     try {
-      return await this.check(scope, [tracker]);
+      return await this.check(scope, [tracker], scope.remaining);
     } finally {
       void tracker.dispose();
     }

@@ -3,7 +3,7 @@ import { sandboxForTest } from '../support/sandbox';
 import { findingsIn, T } from './agent';
 
 test('sextant check compares the working tree with HEAD, or with --since', async () => {
-  const sandbox = await sandboxForTest({ files: { ...T, 'c.ts': 'old;\n' }, options: { checkTimeout: 30_000 } });
+  const sandbox = await sandboxForTest({ files: { ...T, 'c.ts': 'old;\n' }, options: { checkTimeout: 1 } });
   expect(await sandbox.cli(['check'])).toMatchObject({
     code: 3,
     stdout: expect.stringMatching(/^Incomplete: There is no baseline/),
