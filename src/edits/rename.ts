@@ -1,6 +1,7 @@
 import type { Parsers } from '../checks/parsers';
 import { groupBy } from '../platform/collections';
 import { plural, someOf, Unavailable } from '../platform/report';
+import { mayBeCommonJs, requiredTwin } from '../navigation/aliases';
 import { reach } from '../navigation/coverage';
 import { definitionsOf, inOrder, keyOf, locate, requireSupport, type Place } from '../navigation/places';
 import { referencesTo } from '../navigation/references';
@@ -41,8 +42,7 @@ export async function proposeRename(
   await rename.from(target);
   if (rename.steps().length === 0) throw new Unavailable(`${session.name} cannot rename ${name}.`);
   for (let missed = await rename.missed(references); missed[0]; missed = await rename.missed(missed)) {
-    // A project that another server process holds.
-    const next = missed.find((place) => !rename.hasAsked(place));
+    const next = missed.find((place) => rename.isWorthAsking(place));
     if (!next) {
       const places = missed.map(({ file, position }) => `${scope.display(file)}:${position.line + 1}`);
       throw new Unavailable(`The rename would miss ${plural(missed.length, 'reference')}: ${someOf(places)}.`);
@@ -79,8 +79,12 @@ class Rename {
     return mergedSteps(this.replies);
   }
 
-  hasAsked({ session }: Place): boolean {
-    return this.asked.has(session);
+  /** In a project that another server process holds, or at either name of `const f = require('./a').f`. */
+  isWorthAsking(place: Place): boolean {
+    const asked = this.asked.get(place.session);
+    if (!asked) return true;
+    const source = mayBeCommonJs(place.file) ? readIfAllowed(this.scope, place.file) : undefined;
+    return !asked.has(keyOf(place)) && source !== undefined && requiredTwin(source, place.position) !== undefined;
   }
 
   /** TypeScript stops at an import or an export, and writes `old as new` there. Asking beyond it makes that needless. */

@@ -30,11 +30,25 @@ export function isRequired(source: Source, position: Position): boolean {
   return /^[\w$]+(?:[^{}();=]*\})?\s*=\s*require\(/.test(around(source, position).after);
 }
 
+/** In `const f = require('./a').f`, the other `f`: TypeScript takes the two for unrelated symbols. */
+export function requiredTwin(source: Source, position: Position): Position | undefined {
+  const { offset, before, after } = around(source, position);
+  const toProperty = /^[\w$]+\s*=\s*require\([^()]*\)\.(?=[\w$]+[ \t]*(?:[;,\r\n]|\/\/|$))/.exec(after)?.[0];
+  if (toProperty) return source.positionAt(offset + toProperty.length);
+  const fromBinding = /(?<![\w$.])[\w$]+\s*=\s*require\([^()]*\)\.$/.exec(before)?.[0];
+  const isWhole = /^[\w$]+[ \t]*(?:[;,\r\n]|\/\/|$)/.test(after);
+  return fromBinding && isWhole ? source.positionAt(offset - fromBinding.length) : undefined;
+}
+
 /** TypeScript's search stops where CommonJS exports or imports a reference. This is where to take it up again. */
 export function commonJsOnward(source: Source, position: Position): Position | undefined {
   const { offset, before, after } = around(source, position);
+  const twin = requiredTwin(source, position);
+  if (twin) return twin;
   if (isRequired(source, position)) return source.positionAt(offset + (/^[\w$]+\s*:\s*/.exec(after)?.[0].length ?? 0));
-  const assignedTo = /(?<=\bexports\.)[\w$]+\s*=\s*$/.exec(before)?.[0];
+  const assignedTo = /(?<=\bexports\.)[\w$]+\s*=\s*$|(?<=\.)[\w$]+\s*=\s*(?:async\s+)?function[\s*]+$/.exec(
+    before,
+  )?.[0];
   if (assignedTo) return source.positionAt(offset - assignedTo.length);
   const key = /(?<=[{,\s])(?:[\w$]+\s*:\s*)?$/.exec(before)?.[0];
   const isExported = key !== undefined && /^[\w$]+\s*[,}]/.test(after) && isInExportsObject(source.getText(), offset);

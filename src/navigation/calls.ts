@@ -15,6 +15,7 @@ import { referencesTo, requireSymbol } from './references';
 import { containerNotes, enclosing, kindName, rowOf, sourceText, totals, type Page } from './rows';
 import { targetAt, type Target } from './target';
 import { grow, type Branch } from './trees';
+import { noteUntyped } from './untyped';
 
 const PREPARE = 'textDocument/prepareCallHierarchy';
 const TOP_LEVEL: number[] = [SymbolKind.File, SymbolKind.Module];
@@ -77,6 +78,7 @@ async function callersOf(scope: Scope, node: Node, isRoot: boolean): Promise<Bra
   const reported = (await Promise.all(items.map((item) => reportedCallers(scope, node, item)))).flat();
   const isWhole =
     items.length > 0 && anchors.length === 1 && !server.behaviour.missesCallers?.() && !files.some(mayBeCommonJs);
+  if (isWhole && isRoot) await noteUntyped(scope, node, reported, (place) => isCall(scope, place));
   if (isWhole || (!isRoot && !server.supports('textDocument/references'))) return inOrder(reported);
   return inOrder([...reported, ...(await callersAmongReferences(scope, node))]);
 }
@@ -102,14 +104,18 @@ async function reportedCallers(scope: Scope, callee: Node, item: replies.Hierarc
 
 /** TypeScript's servers put a method's class in `detail`; others put a signature or a path there. */
 function qualified({ name, kind, detail }: replies.HierarchyItem): string {
-  return kind === SymbolKind.Method && typeof detail === 'string' && /^[\w$]+$/.test(detail)
+  return kind === SymbolKind.Method &&
+    typeof detail === 'string' &&
+    /^[\w$]+$/.test(detail) &&
+    !name.startsWith(`${detail}.`)
     ? `${detail}.${name}`
     : name;
 }
 
 /** For a server with no call hierarchy, or one that stops at the edge of a project. */
 async function callersAmongReferences(scope: Scope, callee: Node): Promise<Branch<Node>[]> {
-  const references = await referencesTo(scope, targetAt(callee));
+  // A callee that was found by name keeps its declarations.
+  const references = await referencesTo(scope, { ...targetAt(callee), ...callee });
   const definitions = new Set((await definitionsOf(scope, callee)).map(keyOf));
   const calls = references.filter((place) => !definitions.has(keyOf(place)) && isCall(scope, place));
   const branches = await Promise.all(
@@ -135,7 +141,8 @@ function isCall(scope: Scope, { session, file, position }: Place): boolean {
   const end = source.offsetAt(position) + wordAt(source, position).length;
   const before = lineText(source, position.line).slice(Math.max(0, position.character - 60), position.character);
   const isTagOrNew =
-    /(new\s+|@)([\w$]+\.)*$/.test(before) || (/react$/.test(language) && /(^|[^\w$])<([\w$]+\.)*$/.test(before));
+    /(new\s+|(?<!\*\s*)@)([\w$]+\.)*$/.test(before) ||
+    (/react$/.test(language) && /(^|[^\w$])<([\w$]+\.)*$/.test(before));
   const bare = language === 'lua' ? /^\s*["'{]/ : /^`/;
   return isTagOrNew || argumentsAfter(text, end) !== undefined || bare.test(text.slice(end, end + 3));
 }

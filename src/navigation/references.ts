@@ -8,6 +8,7 @@ import { firstUse, notFound, reach } from './coverage';
 import { definitionsOf, inOrder, keyOf, lineKeyOf, locate, requireSupport, type Place } from './places';
 import { containerNotes, rowsOf, sourceText, totals, type Page } from './rows';
 import type { Target } from './target';
+import { noteUntyped } from './untyped';
 
 /** Every reference, the declaration included. What could not be searched is left in the scope's gaps. */
 export async function referencesTo(scope: Scope, target: Target): Promise<Place[]> {
@@ -48,12 +49,14 @@ export async function referencesTo(scope: Scope, target: Target): Promise<Place[
     const use = isCommonJs && (await firstUse(scope, target.session, withoutHits(), word, found));
     if (use) await search(use);
   }
-  if (target.session.server.dialect.mayOmitDeclaration) {
+  // TypeScript has no symbol for a function that is assigned to an untyped object.
+  if (target.session.server.dialect.mayOmitDeclaration || (found.size === 0 && mayBeCommonJs(target.file))) {
     const lines = new Set([...found.values()].map(lineKeyOf));
     const definitions = [...target.declarations, ...(await definitionsOf(scope, target))];
     for (const place of uniqueBy(definitions, lineKeyOf))
       if (!lines.has(lineKeyOf(place))) found.set(keyOf(place), place);
   }
+  await noteUntyped(scope, target, [...found.values()]);
   if (found.size === 0) await requireSymbol(scope, target);
   return inOrder([...found.values()]);
 }

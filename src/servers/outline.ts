@@ -7,6 +7,9 @@ import { symbols, type RawSymbol } from './replies';
 import type { Session } from './session';
 
 const CALLABLE: number[] = [SymbolKind.Function, SymbolKind.Method, SymbolKind.Constructor];
+const ASSIGNED_FUNCTION = /(?<![\w$.])((?:[\w$]+\.)+)([\w$]+)\s*=\s*(?:async\s+)?function\b[\s*]*/g;
+/** How far into a line such an assignment is looked for. */
+const MAX_ASSIGNMENT = 200;
 
 export interface OutlineSymbol {
   /** The qualified name, such as `['Cart', 'total']`. */
@@ -41,6 +44,7 @@ export function nameParts(name: string): string[] {
     [earlier, plain] = [plain, plain.replace(/(?<=\w)(<[^<>]*>|\[[^[\]]*\])/, '')];
   return plain
     .replace(/(?<=.)\(.*$/s, '')
+    .replace('.prototype.', '.')
     .split(/::|->|[.:\\]|(?<=\w)#/)
     .map((part) => part.trim())
     .filter(Boolean);
@@ -114,13 +118,29 @@ function describe(source: Source, symbol: RawSymbol, range: Range, parent: Outli
   // An arrow function is listed as the variable that holds it; an object's members are not locals.
   const isMember =
     symbol.kind === SymbolKind.Property || symbol.kind === SymbolKind.Method || symbol.kind === SymbolKind.Field;
+  const position = namePosition(source, selection, name) ?? namePosition(source, range, name) ?? selection.start;
+  const assigned = name && isCallable(symbol.kind) ? assignedProperty(source, position) : undefined;
   return {
-    path: [...(parent?.path ?? []), ...parts],
+    path: assigned?.path ?? [...(parent?.path ?? []), ...parts],
     kind: symbol.kind,
-    range,
-    position: namePosition(source, selection, name) ?? namePosition(source, range, name) ?? selection.start,
+    range: assigned && !contains(range, assigned.position) ? { ...range, start: assigned.position } : range,
+    position: assigned?.position ?? position,
     depth: parent ? parent.depth + 1 : 0,
     isLocal: parent !== undefined && (parent.isLocal || isCallable(parent.kind) || (isValue && !isMember)),
     isAnonymous: implemented !== undefined || parts.length === 0,
   };
+}
+
+/** In `View.prototype.render = function draw(…)`, others know the function as `View.render`; the outline says `draw`. */
+function assignedProperty(source: Source, name: Position): Pick<OutlineSymbol, 'path' | 'position'> | undefined {
+  if (name.character > MAX_ASSIGNMENT) return undefined;
+  const line = source.getText({ start: { ...name, character: 0 }, end: { ...name, character: MAX_ASSIGNMENT } });
+  for (const { 0: text, 1: owner = '', 2: property = '', index } of line.matchAll(ASSIGNED_FUNCTION)) {
+    const character = index + owner.length;
+    if (name.character !== character && name.character !== index + text.length) continue;
+    if (owner === 'this.' || owner + property === 'module.exports') return undefined;
+    const path = nameParts(owner.replace(/^(module\.)?exports\./, '') + property);
+    return { path, position: { ...name, character } };
+  }
+  return undefined;
 }

@@ -1,0 +1,78 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { edit } from '../edits/project';
+import { placesIn, placesOf } from '../support/places';
+import { Sandbox, sandboxForTest } from '../support/sandbox';
+
+const COMMON_JS = {
+  'package.json': '{}',
+  'text.js': 'exports.pad = function (text) { return text; };\nexports.trim = function trim(text) { return text; };\n',
+  'page.js': `var pad = require('./text').pad;
+var cut = require('./text').trim;
+pad(cut('a'));
+`,
+  'view.js': `function View() {}
+View.prototype.lookup = function lookup() {};
+View.prototype.render = function draw() { this.lookup(); };
+var res = Object.create(null);
+res.send = function send() {};
+// As in view.lookup().
+module.exports = function (view) { view.render(); view.send(); };
+`,
+};
+
+describe('CommonJS', () => {
+  let sandbox: Sandbox;
+  beforeAll(async () => void (sandbox = await Sandbox.create({ files: COMMON_JS })));
+  afterAll(() => sandbox.dispose());
+
+  test.each([{ symbol: 'pad' }, { filePath: 'page.js', line: 3, character: 1 }])(
+    'references pass through require(…).name, from %o',
+    async (target) => expect(placesIn(await sandbox.ask('findReferences', target))).toEqual(placesOf(COMMON_JS, 'pad')),
+  );
+  test('calls are found under another local name', async () => {
+    expect(await sandbox.ask('incomingCalls', { symbol: 'trim' })).toMatch(/^1 call .*\npage.js\n {2}3:5 cut\('a'\)/);
+  });
+  test('a rename takes the local name along', async () => {
+    const diff = await edit(sandbox, 'rename', { symbol: 'pad', newName: 'fill', preview: true });
+    expect(diff).toContain("+var fill = require('./text').fill;");
+    expect(diff).toContain("+fill(cut('a'));");
+  });
+  test.each(['lookup', 'View.lookup', 'View.prototype.lookup'])(
+    '%s is the property, not the function',
+    async (symbol) => {
+      expect(await sandbox.ask('incomingCalls', { symbol })).toBe(
+        '1 call to View.lookup in 1 file\nview.js\n  3:48 this.lookup()  (in View.render)',
+      );
+    },
+  );
+  test.each(['View.render', 'res.send'])('a possible call of %s on an untyped value is named', async (symbol) => {
+    expect(await sandbox.ask('incomingCalls', { symbol })).toMatch(
+      /^Incomplete: \.\w+ is also .*: view.js:7\.\n0 calls/,
+    );
+  });
+  test('and it stops a rename', async () => {
+    expect(await edit(sandbox, 'rename', { symbol: 'View.render', newName: 'paint' })).toMatch(
+      /^Unavailable: Nothing was changed.*view.js:7/,
+    );
+  });
+});
+
+test('Python: a use on an untyped value is named; one in a docstring or on another type is not', async () => {
+  const sandbox = await sandboxForTest({
+    tools: ['pyright'],
+    files: {
+      'cart.py': `class Cart:
+    def total(self): ...
+    def clear(self): ...
+def pay(cart):
+    """Unlike cart.clear()."""
+    [1].clear()
+    return cart.total()
+`,
+    },
+  });
+  for (const operation of ['findReferences', 'incomingCalls']) {
+    expect(await sandbox.ask(operation, { symbol: 'Cart.total' })).toMatch(/^Incomplete: \.total .*: cart.py:7\.\n/);
+    expect(await sandbox.ask(operation, { symbol: 'Cart.clear' })).toMatch(/^\d/);
+  }
+});
