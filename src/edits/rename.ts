@@ -1,11 +1,12 @@
 import type { Parsers } from '../checks/parsers';
-import { groupBy } from '../platform/collections';
+import { groupBy, uniqueBy } from '../platform/collections';
 import { plural, someOf, Unavailable } from '../platform/report';
 import { mayBeCommonJs, requiredTwin } from '../navigation/aliases';
 import { reach } from '../navigation/coverage';
 import { definitionsOf, inOrder, keyOf, locate, requireSupport, type Place } from '../navigation/places';
+import { overrideFamily } from '../navigation/python';
 import { referencesTo } from '../navigation/references';
-import { resolveTarget, type Target, type TargetInput } from '../navigation/target';
+import { resolveTarget, targetAt, type Target, type TargetInput } from '../navigation/target';
 import { readIfAllowed } from '../servers/access';
 import { comparePositions } from '../servers/outline';
 import type { Scope } from '../servers/scope';
@@ -36,10 +37,13 @@ export async function proposeRename(
   const newName = bareName(target, input.newName);
   requireEditable(scope, target.file);
 
-  const references = await knownReferences(scope, target);
+  const family = await overrideFamily(scope, target);
+  for (const { file } of family) requireEditable(scope, file);
+  const targets = uniqueBy([target, ...family.map((method) => targetAt(method))], keyOf);
+  const references = (await Promise.all(targets.map((each) => knownReferences(scope, each)))).flat();
   requireComplete(scope, `The references to ${name} may not all be known.`);
   const rename = new Rename(scope, word, newName);
-  await rename.from(target);
+  for (const each of targets) await rename.from(each);
   if (rename.steps().length === 0) throw new Unavailable(`${session.name} cannot rename ${name}.`);
   for (let missed = await rename.missed(references); missed[0]; missed = await rename.missed(missed)) {
     const next = missed.find((place) => rename.isWorthAsking(place));

@@ -1,5 +1,6 @@
+import path from 'node:path';
 import { SymbolKind } from 'vscode-languageserver-protocol';
-import { Unavailable, type Report } from '../platform/report';
+import { plural, Unavailable, type Report } from '../platform/report';
 import { readIfAllowed } from '../servers/access';
 import { isCallable } from '../servers/outline';
 import * as replies from '../servers/replies';
@@ -10,8 +11,10 @@ import { argumentsAfter, callText } from './brackets';
 import { outlineIfOffered } from './candidates';
 import { reach } from './coverage';
 import { itemsAt, nodeOf, treeReport, type Node } from './hierarchy';
+import { isPython, isSpecialMethod } from './languages';
 import { aligned, definitionsOf, inOrder, keyOf, requireSupport, type Place } from './places';
-import { referencesTo, requireSymbol } from './references';
+import { constructedBy, overridden } from './python';
+import { noteImplicit, referencesTo, requireSymbol } from './references';
 import { containerNotes, enclosing, kindName, rowOf, sourceText, totals, type Page } from './rows';
 import { targetAt, type Target } from './target';
 import { grow, type Branch } from './trees';
@@ -28,12 +31,29 @@ export async function prepareCallHierarchy(scope: Scope, target: Target): Promis
 }
 
 export async function incomingCalls(scope: Scope, target: Target, page: Page, depth: number): Promise<Report> {
-  const branches = await grow<Node>(scope, target, depth, (node) => callersOf(scope, node, node === target));
+  const branches = await grow<Node>(scope, target, depth, async (node) => {
+    const callees = [node, ...(await constructedBy(scope, node))];
+    return inOrder((await Promise.all(callees.map((callee) => callersOf(scope, callee, callee === target)))).flat());
+  });
+  await noteIndirect(scope, target);
   if (branches.length === 0) await requireSymbol(scope, target);
   const containerOf = containerNotes(scope);
   const noteOf = async (branch: Branch<Node>): Promise<string> =>
     branch.note ?? (await containerOf(branch)) ?? 'at the top level';
   return treeReport(branches, page, ['call', `to ${target.name}`], (branch) => callAt(scope, branch), noteOf);
+}
+
+async function noteIndirect(scope: Scope, target: Target): Promise<void> {
+  if (isSpecialMethod(target)) return target.word === '__init__' ? undefined : noteImplicit(scope, target.word);
+  for (const base of await overridden(scope, target)) {
+    const items = await itemsAt(base, PREPARE);
+    const calls = inOrder((await Promise.all(items.map((item) => reportedCallers(scope, base, item)))).flat());
+    if (calls.length === 0) continue;
+    scope.gaps.add(
+      `It overrides the ${base.word} at ${scope.display(base.file)}:${base.position.line + 1}, whose ` +
+        `${plural(calls.length, 'call')} may reach it too. Ask for those as well.`,
+    );
+  }
 }
 
 export async function outgoingCalls(scope: Scope, target: Target, page: Page, depth: number): Promise<Report> {
@@ -77,10 +97,21 @@ async function callersOf(scope: Scope, node: Node, isRoot: boolean): Promise<Bra
   const items = server.supports(PREPARE) ? await itemsAt(node, PREPARE) : [];
   const reported = (await Promise.all(items.map((item) => reportedCallers(scope, node, item)))).flat();
   const isWhole =
-    items.length > 0 && anchors.length === 1 && !server.behaviour.missesCallers?.() && !files.some(mayBeCommonJs);
+    items.length > 0 &&
+    anchors.length === 1 &&
+    !server.behaviour.missesCallers?.() &&
+    !files.some((file) => mayBeCommonJs(file) || hasBareDecorator(scope, file, node.word));
   if (isWhole && isRoot) await noteUntyped(scope, node, reported, (place) => isCall(scope, place));
   if (isWhole || (!isRoot && !server.supports('textDocument/references'))) return inOrder(reported);
   return inOrder([...reported, ...(await callersAmongReferences(scope, node))]);
+}
+
+/** Pyright's call hierarchy leaves out `@word`. */
+function hasBareDecorator(scope: Scope, file: string, word: string): boolean {
+  const text = isPython(file) ? (scope.workspace.texts.source(file)?.getText() ?? '') : '';
+  return offsetsOf(text, word).some(
+    (at) => text[at + word.length] !== '(' && /@[\w.]*$/.test(text.slice(Math.max(0, at - 60), at)),
+  );
 }
 
 async function reportedCallers(scope: Scope, callee: Node, item: replies.HierarchyItem): Promise<Branch<Node>[]> {
@@ -89,7 +120,7 @@ async function reportedCallers(scope: Scope, callee: Node, item: replies.Hierarc
   return calls.flatMap(({ from, fromRanges }) => {
     const caller = nodeOf(scope, session, from);
     const source = readIfAllowed(scope, caller.file);
-    const isTopLevel = TOP_LEVEL.includes(from.kind) || from.name === '(module)';
+    const isTopLevel = TOP_LEVEL.includes(from.kind) || ['(module)', path.basename(caller.file)].includes(from.name);
     return fromRanges.map((reported) => {
       const range = aligned(scope, caller.file, reported);
       // Some ranges start at the receiver.

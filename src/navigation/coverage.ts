@@ -98,11 +98,14 @@ export async function firstUse(
   files: string[],
   word: string,
   wanted: { has(key: string): boolean },
+  isKnown: (key: string) => boolean = () => false,
 ): Promise<Place | undefined> {
   let probes = 0;
   for (const [index, file] of files.entries()) {
     const source = scope.workspace.texts.source(file);
-    const mentions = (source ? occurrences(source, word) : []).map((position) => ({ session, file, position }));
+    const mentions = (source ? occurrences(source, word) : [])
+      .map((position) => ({ session, file, position }))
+      .filter((mention) => !isKnown(keyOf(mention)));
     if ((probes += mentions.length) > MAX_PROBES) {
       noteUnsearched(scope, files.slice(index), `they mention ${word} too often to look up each.`);
       return undefined;

@@ -16,3 +16,12 @@ export function isIncidental(file: string): boolean {
 export function areKin(file: string, other: string): boolean {
   return KIN.some((line) => line.test(file) && line.test(other));
 }
+
+export function isPython(file: string): boolean {
+  return /\.pyi?$/i.test(file);
+}
+
+/** A method that Python calls by itself, as in `a + b` or `with a:`. */
+export function isSpecialMethod({ file, word }: { file: string; word: string }): boolean {
+  return isPython(file) && /^__\w+__$/.test(word);
+}

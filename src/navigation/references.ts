@@ -1,10 +1,12 @@
 import { uniqueBy } from '../platform/collections';
 import type { Report } from '../platform/report';
 import { readIfAllowed } from '../servers/access';
+import { isCallable } from '../servers/outline';
 import type { Scope } from '../servers/scope';
 import { occurrences, wordAt } from '../workspace/words';
 import { aliasAt, commonJsOnward, isRequired, mayBeCommonJs } from './aliases';
 import { firstUse, notFound, reach } from './coverage';
+import { isSpecialMethod } from './languages';
 import { definitionsOf, inOrder, keyOf, lineKeyOf, locate, requireSupport, type Place } from './places';
 import { containerNotes, rowsOf, sourceText, totals, type Page } from './rows';
 import type { Target } from './target';
@@ -45,9 +47,17 @@ export async function referencesTo(scope: Scope, target: Target): Promise<Place[
     // A file with the word but no hit so far may be in a project that was loaded just now.
     const hasNews = withoutHits().length > 0;
     await Promise.all(anchors.filter((anchor) => hasNews || !searched.has(keyOf(anchor))).map(search));
-    // From `exports.f`, TypeScript finds no use; from any one use, it finds them all.
-    const use = isCommonJs && (await firstUse(scope, target.session, withoutHits(), word, found));
-    if (use) await search(use);
+    // From `exports.f`, TypeScript finds no use; from one use, it finds those that import it the same way.
+    const nextUse = (): Promise<Place | undefined> | undefined =>
+      isCommonJs
+        ? firstUse(scope, target.session, word === target.word ? files : withoutHits(), word, found, (key) =>
+            found.has(key),
+          )
+        : undefined;
+    for (let use = await nextUse(); use; use = await nextUse()) {
+      await search(use);
+      found.set(keyOf(use), use);
+    }
   }
   // TypeScript has no symbol for a function that is assigned to an untyped object.
   if (target.session.server.dialect.mayOmitDeclaration || (found.size === 0 && mayBeCommonJs(target.file))) {
@@ -77,8 +87,15 @@ export async function requireSymbol(scope: Scope, target: Target): Promise<void>
   throw notFound(scope, absence);
 }
 
+export function noteImplicit(scope: Scope, word: string): void {
+  const hint = word === '__init__' ? ' Try incomingCalls.' : '';
+  scope.gaps.add(`Python also calls ${word} without naming it, and those places are not listed.${hint}`);
+}
+
 export async function findReferences(scope: Scope, target: Target, page: Page): Promise<Report> {
   const places = await referencesTo(scope, target);
+  if (isSpecialMethod(target) && target.declarations.some(({ symbol }) => symbol && isCallable(symbol.kind)))
+    noteImplicit(scope, target.word);
   const rows = await rowsOf(places, page, (place) => sourceText(scope, place), containerNotes(scope));
   return { kind: 'found', headline: totals(places, 'reference', `to ${target.name}`), rows };
 }

@@ -67,7 +67,7 @@ async function typesAt(scope: Scope, place: Place): Promise<Place[]> {
   return declarations.filter(({ symbol }) => symbol && TYPES.includes(symbol.kind));
 }
 
-async function basesOf(scope: Scope, node: Node): Promise<Node[]> {
+export async function basesOf(scope: Scope, node: Node): Promise<Node[]> {
   const bases: Node[] = [];
   for (const type of await typesAt(scope, node)) {
     const source = readIfAllowed(scope, type.file);
@@ -84,7 +84,7 @@ async function basesOf(scope: Scope, node: Node): Promise<Node[]> {
   return bases;
 }
 
-async function heirsOf(scope: Scope, node: Node): Promise<Node[]> {
+export async function heirsOf(scope: Scope, node: Node): Promise<Node[]> {
   const references = await referencesTo(scope, targetAt(node));
   const heirs = references.map(async (reference) => {
     const source = readIfAllowed(scope, reference.file);

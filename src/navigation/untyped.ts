@@ -6,6 +6,7 @@ import type { Scope } from '../servers/scope';
 import { lineText, occurrences } from '../workspace/words';
 import { declarationAt } from './candidates';
 import type { Node } from './hierarchy';
+import { isSpecialMethod } from './languages';
 import { definitionsOf, keyOf, type Place } from './places';
 
 const OPTIONALLY_TYPED = /\.([cm]?js|jsx|py)$/i;
@@ -22,7 +23,8 @@ export async function noteUntyped(
   isWanted: (place: Place) => boolean = () => true,
 ): Promise<void> {
   const { session, word } = target;
-  if (word === '' || !OPTIONALLY_TYPED.test(target.file) || !(await isMember(scope, target))) return;
+  if (word === '' || isSpecialMethod(target) || !OPTIONALLY_TYPED.test(target.file) || !(await isMember(scope, target)))
+    return;
   const explained = new Set([target, ...known].map(keyOf));
   const mentions = (await memberMentions(scope, target)).filter(
     (each) => !explained.has(keyOf(each)) && isWanted(each),

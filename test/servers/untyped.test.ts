@@ -10,6 +10,8 @@ const COMMON_JS = {
 var cut = require('./text').trim;
 pad(cut('a'));
 `,
+  'list.js': 'function first() {}\nmodule.exports = { first };\n',
+  'modern.mjs': "import { first } from './list.js';\nfirst();\n(await import('./list.js')).first();\n",
   'view.js': `function View() {}
 View.prototype.lookup = function lookup() {};
 View.prototype.render = function draw() { this.lookup(); };
@@ -31,6 +33,9 @@ describe('CommonJS', () => {
   );
   test('calls are found under another local name', async () => {
     expect(await sandbox.ask('incomingCalls', { symbol: 'trim' })).toMatch(/^1 call .*\npage.js\n {2}3:5 cut\('a'\)/);
+  });
+  test('references reach an ES module that imports in two ways', async () => {
+    expect(placesIn(await sandbox.ask('findReferences', { symbol: 'first' }))).toEqual(placesOf(COMMON_JS, 'first'));
   });
   test('a rename takes the local name along', async () => {
     const diff = await edit(sandbox, 'rename', { symbol: 'pad', newName: 'fill', preview: true });
