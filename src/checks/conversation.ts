@@ -98,7 +98,7 @@ export class Conversation {
     if (this.missedEdit) {
       this.missedEdit = false;
       scope.gaps.add('Sextant has no baseline from before this edit, so it was not checked. Later edits will be.');
-      return { kind: 'found', headline: 'Sextant: the edit was applied.', rows: [] };
+      return { kind: 'found', headline: 'Sextant did not hold up or change the edit.', rows: [] };
     }
     if (!isCurrent) return undefined;
     const untold = openFindings(this.tracker, scope.config.options.severity).filter(

@@ -15,6 +15,8 @@ import { type Cause, compare, type Verdict } from './verdict';
 
 /** Enough to keep a server busy, and little to lose when an edit cuts a batch short. */
 const BATCH = 32;
+/** A long silence counts as a stuck server, so large files go in smaller batches. */
+const BATCH_BYTES = 256 * 1024;
 const UNCOMPARED = 'There are findings, which the diagnostics operation lists, but the old ones are not known.';
 
 /** What a lane needs of the check that it is a part of. */
@@ -140,8 +142,12 @@ export class Lane {
     // Each batch may have to show the server the old text of every changed file.
     const limit = checksDiskOnly ? Infinity : Math.max(BATCH, edits.changes.size);
     const files: string[] = [];
+    let room = checksDiskOnly || edits.changes.size > BATCH ? Infinity : BATCH_BYTES;
     for (const file of waiting) {
-      if (files.length < limit && scope.assign(file, entry).root === assignment.root) files.push(file);
+      if (files.length >= limit || room <= 0) break;
+      if (scope.assign(file, entry).root !== assignment.root) continue;
+      files.push(file);
+      room -= scope.workspace.files().get(file)?.size ?? 0;
     }
 
     const texts = new Map(files.map((file) => [file, this.owner.text(file) ?? '']));

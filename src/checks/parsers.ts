@@ -44,13 +44,17 @@ export function descendantsOf(node: SyntaxNode, ...types: string[]): SyntaxNode[
 }
 
 /**
- * Respells, at the same length, valid TypeScript that the grammar lacks: variance (`<in out A>`), and a generic call
- * signature on the line after a member with no semicolon.
+ * Respells, at the same length, valid TypeScript that the grammar lacks: an escaped backtick in a type, variance
+ * (`<in out A>`), and a generic call signature on the line after a member with no semicolon.
  */
 function withinGrammar(text: string): string {
   return text
+    .replace(/\\[\\`]/g, '__')
     .replace(/\b(?<=[<,]\s{0,40})(?:in out|in|out) (?=[A-Z_])/g, (modifiers) => modifiers.replaceAll(' ', '_'))
-    .replace(/(?<=[\w\])"]|[^=]>)(\s*?\n(?:\s*\/\*(?:[^*]|\*(?!\/))*\*\/)*\s*)[ \t](?=<(?:[A-Z_\r\n]|const ))/g, '$1;');
+    .replace(
+      /(?<=[\w\])"]|[^=]>)(\s*?\n(?:\s*(?:\/\*(?:[^*]|\*(?!\/))*\*\/|\/\/.*\n))*\s*)[ \t](?=<(?:[A-Z_\r\n]|const ))/g,
+      '$1;',
+    );
 }
 
 /** Tree-sitter's parsers. Nothing is loaded until a file of the language needs it. */

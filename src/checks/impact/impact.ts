@@ -6,6 +6,7 @@ import type { Change } from '../changes';
 import { extensionOf, grammarOf, type Parsers } from '../parsers';
 import { type Family, familyOf, reconfigured, standsAlone, SUMMARISERS } from './languages';
 import { Spread, type Summarise } from './spread';
+import { damageOf } from './summary';
 
 const CACHED_DECLARATIONS = 30_000;
 
@@ -59,7 +60,7 @@ export class Impact {
     const key = shortHash(`${file}\n${text}`);
     const summary =
       this.summaries.get(key) ??
-      (await this.parsers.parse(grammar, text, (root) => ({ ...summariser(root, file, text), broken: root.hasError })));
+      (await this.parsers.parse(grammar, text, (root) => ({ ...summariser(root, file, text), ...damageOf(root) })));
     return summary && this.summaries.set(key, summary);
   };
 }

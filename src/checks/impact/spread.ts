@@ -5,10 +5,10 @@ import type { Change } from '../changes';
 import { aliasesOf } from './aliases';
 import { type Family, familyOf } from './languages';
 import { isFolderModule, moduleName } from './modules';
-import { ANY, type Declaration, exportKey, GLOBAL, type Summary, UNKNOWN_MODULE, WHOLE } from './summary';
+import { ANY, type Damage, type Declaration, exportKey, GLOBAL, type Summary, UNKNOWN_MODULE, WHOLE } from './summary';
 
-/** Undefined for a file that we cannot summarise; `broken` if its summary is of a text that does not parse. */
-export type Summarise = (file: string, text: string) => Promise<(Summary & { broken: boolean }) | undefined>;
+/** Undefined for a file that we cannot summarise. */
+export type Summarise = (file: string, text: string) => Promise<(Summary & Damage) | undefined>;
 
 /** `import '..'` and `from . import` name no module. */
 const IMPORT_OF_FOLDER = /['"]\.[./]*(\/index[.\w]*)?['"]|['"]\.\/index|from\s+\.+\s*import/;
@@ -51,7 +51,8 @@ export class Spread {
     const [old = [], now = []] = versions.map((version) => version?.declarations);
     const changed = new Set([...differing(old, now), ...differing(now, old)]);
     // What a parser stumbles over is never hidden, so an edit that leaves all surfaces alone is clear even then.
-    const isUnclear = versions.some((version) => !version || (version.broken && changed.size > 0));
+    const isDamaged = versions[0]?.faults !== versions[1]?.faults || versions.some((version) => version?.broken);
+    const isUnclear = versions.includes(undefined) || (isDamaged && changed.size > 0);
     if (isUnclear || before === undefined || after === undefined) {
       await this.taintWhole(file, [...old, ...now], isUnclear);
       if (this.family === 'go' && after === undefined) await this.taint(GLOBAL, path.basename(path.dirname(file)));

@@ -1,6 +1,6 @@
 // A file as other files can see it: its top-level declarations, without what cannot matter to them.
 import { shortHash } from '../../platform/locations';
-import { descendantsOf, type SyntaxNode } from '../parsers';
+import { childrenOf, descendantsOf, type SyntaxNode } from '../parsers';
 
 /** In place of an exported name: some export of the module changed. */
 export const ANY = '*';
@@ -37,6 +37,19 @@ export interface Summary {
   needs: ReadonlySet<string>;
   /** Modules whose every export it passes on. */
   passes: readonly string[];
+}
+
+export interface Damage {
+  /** How many top-level statements do not parse. Valid code that the grammar lacks is among them. */
+  faults: number;
+  /** It is unclear where some declarations begin and end. */
+  broken: boolean;
+}
+
+export function damageOf(root: SyntaxNode): Damage {
+  const faulty = root.hasError ? (root.isError ? [root] : childrenOf(root)).filter(({ hasError }) => hasError) : [];
+  // A statement that holds an unindented word has swallowed the ones after it.
+  return { faults: faulty.length, broken: faulty.some(({ isError, text }) => isError || /\n[A-Za-z@]/.test(text)) };
 }
 
 export type Summariser = (root: SyntaxNode, file: string, text: string) => Summary;
