@@ -1,7 +1,8 @@
 import type { Parsers } from '../checks/parsers';
 import { groupBy, uniqueBy } from '../platform/collections';
 import { plural, someOf, Unavailable } from '../platform/report';
-import { mayBeCommonJs, requiredTwin } from '../navigation/aliases';
+import { commonJsOnward, isDestructured, mayBeCommonJs } from '../navigation/aliases';
+import { isJavaScript } from '../navigation/languages';
 import { reach } from '../navigation/coverage';
 import { definitionsOf, inOrder, keyOf, locate, requireSupport, type Place } from '../navigation/places';
 import { overrideFamily } from '../navigation/python';
@@ -45,7 +46,7 @@ export async function proposeRename(
   const rename = new Rename(scope, word, newName);
   for (const each of targets) await rename.from(each);
   if (rename.steps().length === 0) throw new Unavailable(`${session.name} cannot rename ${name}.`);
-  for (let missed = await rename.missed(references); missed[0]; missed = await rename.missed(missed)) {
+  for (let missed = await rename.missed(references); missed[0]; missed = await rename.missed(references)) {
     const next = missed.find((place) => rename.isWorthAsking(place));
     if (!next) {
       const places = missed.map(({ file, position }) => `${scope.display(file)}:${position.line + 1}`);
@@ -54,6 +55,7 @@ export async function proposeRename(
     requireSupport(next.session, 'textDocument/rename', `rename, and answers for ${scope.display(next.file)}`);
     await rename.from(next);
   }
+  await rename.followKeys(references);
   const draft = new Draft(scope).apply(await withShorthands(scope, parsers, rename.steps(), newName));
   await requireSameSyntax(scope, parsers, draft, `${newName} is not a valid name there.`);
   await requireSameMeaning(scope, draft, target, newName);
@@ -83,12 +85,10 @@ class Rename {
     return mergedSteps(this.replies);
   }
 
-  /** In a project that another server process holds, or at either name of `const f = require('./a').f`. */
+  /** In a project that another server process holds, or past a CommonJS export or import. */
   isWorthAsking(place: Place): boolean {
     const asked = this.asked.get(place.session);
-    if (!asked) return true;
-    const source = mayBeCommonJs(place.file) ? readIfAllowed(this.scope, place.file) : undefined;
-    return !asked.has(keyOf(place)) && source !== undefined && requiredTwin(source, place.position) !== undefined;
+    return !asked || (!asked.has(keyOf(place)) && isJavaScript(place.file));
   }
 
   /** TypeScript stops at an import or an export, and writes `old as new` there. Asking beyond it makes that needless. */
@@ -102,7 +102,8 @@ class Rename {
       throw new Unavailable(`${word} passes through more than the limit of ${MAX_REQUESTS} re-exports and projects.`);
     const steps = await askForEdit(this.scope, session, file, 'textDocument/rename', { position, newName });
     const [importing, exporting] = [`${word} as ${newName}`, `${newName} as ${word}`];
-    const isAlias = (step: Step): step is TextStep => isText(step) && [importing, exporting].includes(step.newText);
+    const isAlias = (step: Step): step is TextStep =>
+      isText(step) && ([importing, exporting].includes(step.newText) || this.spellsOutCommonJs(step));
     for (const step of steps.filter(isText)) this.requireFit(step, session.name);
     this.replies.push(steps.map((step) => (isAlias(step) ? { ...step, newText: newName } : step)));
     for (const { file, range, newText } of steps.filter(isAlias)) {
@@ -130,6 +131,28 @@ class Rename {
       if (definitions.length === 0 || definitions.some(isRenamed)) missed.push(place);
     }
     return missed;
+  }
+
+  /** Asked at the local of `const { f } = other`, TypeScript keeps the key, even if the key's symbol is renamed too. */
+  async followKeys(references: Place[]): Promise<void> {
+    const { scope, word, newName } = this;
+    const edits = this.replies.flat().filter(isText);
+    const keyAt = ({ file, range }: TextStep): string => keyOf({ file, position: range.start });
+    const renamed = new Set(edits.filter(({ newText }) => newText === newName).map(keyAt));
+    for (const edit of edits.filter(({ file, newText }) => isJavaScript(file) && newText === `${word}: ${newName}`)) {
+      const source = readIfAllowed(scope, edit.file);
+      const place = references.find((each) => keyOf(each) === keyAt(edit));
+      if (!source || !place || !isDestructured(source, place.position)) continue;
+      if ((await definitionsOf(scope, place)).some((each) => renamed.has(keyOf(each)))) edit.newText = newName;
+    }
+  }
+
+  /** `module.exports = { f }` and `const { f } = require(…)` pass the new name on, as a re-export does. */
+  private spellsOutCommonJs(step: TextStep): boolean {
+    const { word, newName } = this;
+    if (![`${word}: ${newName}`, `${newName}: ${word}`].includes(step.newText)) return false;
+    const source = mayBeCommonJs(step.file) ? readIfAllowed(this.scope, step.file) : undefined;
+    return source !== undefined && commonJsOnward(source, step.range.start) !== undefined;
   }
 
   private async declarationsOf(alias: Place): Promise<Place[]> {

@@ -30,8 +30,13 @@ export function isRequired(source: Source, position: Position): boolean {
   return /^[\w$]+(?:[^{}();=]*\})?\s*=\s*require\(/.test(around(source, position).after);
 }
 
+/** Whether the name stands in the pattern of `const { f } = …`. */
+export function isDestructured(source: Source, position: Position): boolean {
+  return /^[^{}();]*\}\s*=(?![=>])/.test(around(source, position).after);
+}
+
 /** In `const f = require('./a').f`, the other `f`: TypeScript takes the two for unrelated symbols. */
-export function requiredTwin(source: Source, position: Position): Position | undefined {
+function requiredTwin(source: Source, position: Position): Position | undefined {
   const { offset, before, after } = around(source, position);
   const toProperty = /^[\w$]+\s*=\s*require\([^()]*\)\.(?=[\w$]+[ \t]*(?:[;,\r\n]|\/\/|$))/.exec(after)?.[0];
   if (toProperty) return source.positionAt(offset + toProperty.length);

@@ -17,6 +17,10 @@ export function areKin(file: string, other: string): boolean {
   return KIN.some((line) => line.test(file) && line.test(other));
 }
 
+export function isJavaScript(file: string): boolean {
+  return /\.([cm]?js|jsx)$/i.test(file);
+}
+
 export function isPython(file: string): boolean {
   return /\.pyi?$/i.test(file);
 }

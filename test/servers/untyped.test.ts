@@ -12,6 +12,9 @@ pad(cut('a'));
 `,
   'list.js': 'function first() {}\nmodule.exports = { first };\n',
   'modern.mjs': "import { first } from './list.js';\nfirst();\n(await import('./list.js')).first();\n",
+  'tail.js': 'function last() {}\nmodule.exports = { last };\n',
+  'use-tail.js': "const { last } = require('./tail');\nlast();\n",
+  'via.js': "const tail = require('./tail');\nconst { last } = tail;\nlast(1);\n",
   'view.js': `function View() {}
 View.prototype.lookup = function lookup() {};
 View.prototype.render = function draw() { this.lookup(); };
@@ -37,6 +40,20 @@ describe('CommonJS', () => {
   test('references reach an ES module that imports in two ways', async () => {
     expect(placesIn(await sandbox.ask('findReferences', { symbol: 'first' }))).toEqual(placesOf(COMMON_JS, 'first'));
   });
+  test.each([{ symbol: 'last' }, { filePath: 'use-tail.js', line: 2, character: 1 }])(
+    'a rename passes through module.exports = { … }, from %o',
+    async (target) => {
+      const diff = await edit(sandbox, 'rename', { ...target, newName: 'end', preview: true });
+      expect(diff.match(/^\+(?!\+).*/gm), diff).toEqual([
+        '+function end() {}',
+        '+module.exports = { end };',
+        "+const { end } = require('./tail');",
+        '+end();',
+        '+const { end } = tail;',
+        '+end(1);',
+      ]);
+    },
+  );
   test('a rename takes the local name along', async () => {
     const diff = await edit(sandbox, 'rename', { symbol: 'pad', newName: 'fill', preview: true });
     expect(diff).toContain("+var fill = require('./text').fill;");
