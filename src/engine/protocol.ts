@@ -65,8 +65,6 @@ export interface WindowState {
   folders: string[];
   /** VS Code's Workspace Trust. */
   trusted: boolean;
-  /** `vscode.env.appRoot`, where VS Code's own TypeScript is. */
-  appRoot: string;
 }
 /** Sent after hello, and again whenever it changes. */
 export const WindowStateNotification = new NotificationType<WindowState>('sextant/windowState');

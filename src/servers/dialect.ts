@@ -16,8 +16,6 @@ export interface LaunchContext {
   trusted: boolean;
   /** What the process will get. */
   environment: Environment;
-  /** Where VS Code is installed, if a window is open. */
-  appRoot: string | undefined;
 }
 
 export interface Launch {

@@ -25,8 +25,6 @@ export interface ScopeRequest {
   otherFolders?: string[];
   caller: Caller;
   token: CancellationToken;
-  /** How long to wait for servers that are starting or indexing; `warmupTimeout` unless given. */
-  milliseconds?: number;
 }
 
 /** Which server answers for some files. Nothing has been started yet. */
@@ -71,12 +69,12 @@ export class Scope {
     this.gaps = parent?.gaps ?? new Set();
     this.cancellation = parent?.cancellation ?? new CancellationTokenSource();
     this.held = parent?.held ?? [];
-    const { folder, caller, token, milliseconds } = request;
+    const { folder, caller, token } = request;
     this.folder = folder;
     this.workspace = services.workspaces.at(folder);
     this.trusted = this.isTrusted(folder);
     this.config = services.trust.configFor(folder, caller.environment, this.trusted);
-    this.endsAt = performance.now() + (milliseconds ?? this.config.options.warmupTimeout);
+    this.endsAt = performance.now() + this.config.options.warmupTimeout;
     this.held.push(token.onCancellationRequested(() => this.cancellation.cancel()));
   }
 
@@ -239,9 +237,8 @@ export class Scope {
     if (workspace !== this.workspace) await workspace.refresh();
     const slot = pool.slot(entry.name, root, caller, (owner) => {
       const origin = { caller, folder: this.configFolderOf(site), site, basis: this.basisOf(site) };
-      const appRoot = [...trust.windows][0]?.appRoot;
-      const context = { ...admit(trust, entry.name, origin), root, file, workspace, appRoot };
-      return new Slot({ ...context, trusted: this.isTrusted(site) }, origin, owner);
+      const context = { ...admit(trust, entry.name, origin), root, file, workspace, trusted: this.isTrusted(site) };
+      return new Slot(context, origin, owner);
     });
     slot.folders.add(this.folder);
     const release = slot.hold();

@@ -17,7 +17,6 @@ export interface Window {
   /** Canonical. */
   folders: string[];
   trusted: boolean;
-  appRoot: string;
   /** Entries that other extensions added. */
   added: ReadonlyMap<string, unknown>;
   askConsent: AskConsent;

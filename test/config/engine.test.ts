@@ -24,7 +24,7 @@ async function openWindow(trusted = true) {
     ({ uri, diagnostics }) => void problems.set(uri, diagnostics),
   );
   const setTrust = (trusted) =>
-    connection.sendNotification(WindowStateNotification, { folders: [sandbox.folder], trusted, appRoot: '' });
+    connection.sendNotification(WindowStateNotification, { folders: [sandbox.folder], trusted });
   await setTrust(trusted);
   const open = async (file, text) => {
     const uri = pathToFileURL(sandbox.path(file)).href;

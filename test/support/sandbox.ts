@@ -130,7 +130,7 @@ export class Sandbox {
   /** A connection that has told the engine what a VS Code window on the project would. */
   async window({ trusted = true, folders = [this.folder] } = {}) {
     const connection = await this.connect({ client: 'window' });
-    await connection.sendNotification(WindowStateNotification, { folders, trusted, appRoot: '' });
+    await connection.sendNotification(WindowStateNotification, { folders, trusted });
     await connection.sendRequest(StatusRequest, {});
     return connection;
   }

@@ -191,8 +191,7 @@ export class EngineClient implements vscode.Disposable {
   }
 
   private sendWindowState(): void {
-    const state = { folders: localFolders(), trusted: vscode.workspace.isTrusted, appRoot: vscode.env.appRoot };
-    this.write(WindowStateNotification, state);
+    this.write(WindowStateNotification, { folders: localFolders(), trusted: vscode.workspace.isTrusted });
   }
 
   private write<P extends object>({ method }: NotificationType<P>, params: P): void {

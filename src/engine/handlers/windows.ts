@@ -14,7 +14,7 @@ import {
   WindowStateNotification,
 } from '../protocol';
 
-const state = z.object({ folders: z.array(z.string()), trusted: z.boolean(), appRoot: z.string() });
+const state = z.object({ folders: z.array(z.string()), trusted: z.boolean() });
 const added = z.object({ servers: z.record(z.string(), z.unknown()) });
 const dirtiness = z.object({ uri: z.string(), dirty: z.boolean() });
 const closed = z.object({ textDocument: z.object({ uri: z.string() }) });
@@ -87,9 +87,9 @@ export const windows: Feature =
       else dirty.delete(params.uri);
       publish(params.uri);
     });
-    client.onNotification(WindowStateNotification, state, ({ folders, trusted, appRoot }) => {
+    client.onNotification(WindowStateNotification, state, ({ folders, trusted }) => {
       if (client.window) trust.windows.delete(client.window);
-      client.window = { folders: folders.map(canonical), trusted, appRoot, added: addedServers, askConsent };
+      client.window = { folders: folders.map(canonical), trusted, added: addedServers, askConsent };
       trust.windows.add(client.window);
       windowChanged();
     });

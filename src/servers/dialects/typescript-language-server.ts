@@ -82,17 +82,11 @@ function symbolsOf(items: NavigationItem[] = []): RawSymbol[] {
 }
 
 function launch(context: LaunchContext): Launch {
-  const { entry, appRoot } = context;
+  const { entry } = context;
   const own = projectTypeScript(context);
-  const candidates = [
-    { found: own && own.major < 7 ? own : undefined, whose: "the project's" },
-    { found: typescriptAt(context, bundled('vendor', 'typescript')), whose: "Sextant's" },
-    {
-      found: appRoot && typescriptAt(context, path.join(appRoot, 'extensions/node_modules/typescript')),
-      whose: "VS Code's",
-    },
-  ];
-  const { found, whose } = candidates.find((candidate) => candidate.found) ?? {};
+  const isUsable = own !== undefined && own.major < 7;
+  const found = isUsable ? own : typescriptAt(context, bundled('vendor', 'typescript'));
+  const whose = isUsable ? "the project's" : "Sextant's";
   const shipped = {
     executable: process.execPath,
     args: [bundled('vendor', 'typescript-language-server', 'lib', 'cli.mjs'), ...entry.args],
