@@ -1,4 +1,4 @@
-import { groupBy } from '../platform/collections';
+import type { ServerEntry } from '../config/types';
 import { isInside } from '../platform/paths';
 import { Incomplete, isExpected, plural, type Report, Unavailable } from '../platform/report';
 import { readNamed, resolvePath } from '../servers/access';
@@ -24,10 +24,11 @@ export async function diagnostics(scope: Scope, parsers: Parsers, filePath: stri
 
   const linters: Group[] = [];
   const { groups, unserved } = await scope.groupEverywhere((each) => {
+    const lintersOf = (file: string): ServerEntry[] => each.configOf(file).linters(file);
     const caveatsOf = (file: string): string[] => each.configOf(file).linterCaveats(file);
-    const linted = select(each, (file) => each.configOf(file).linters(file).length + caveatsOf(file).length > 0);
+    const linted = select(each, (file) => lintersOf(file).length + caveatsOf(file).length > 0);
     for (const caveat of linted.flatMap(caveatsOf)) scope.gaps.add(caveat);
-    linters.push(...linterGroups(each, linted));
+    linters.push(...each.groupsOf(linted, (file) => lintersOf(file).map((entry) => each.assign(file, entry))));
     return select(each, (file) => each.isSource(file));
   });
   const found = new Map<string, Finding[]>();
@@ -61,18 +62,6 @@ export async function diagnostics(scope: Scope, parsers: Parsers, filePath: stri
   const extent = `checked ${isFolder ? plural(found.size, 'file') : scope.display(target)}`;
   const aside = notes.length > 0 ? `, ${scope.list(notes)} for syntax alone` : '';
   return { kind: 'found', headline: `${tally(located)} (${extent}${aside})`, rows: rowsOf(located) };
-}
-
-function linterGroups(scope: Scope, files: string[]): Group[] {
-  const jobs = files.flatMap((file) =>
-    scope
-      .configOf(file)
-      .linters(file)
-      .map((entry) => ({ file, ...scope.assign(file, entry) })),
-  );
-  return [...groupBy(jobs, ({ entry, root }) => `${entry.name} ${root}`).values()].flatMap(([first, ...rest]) =>
-    first ? [{ ...first, scope, files: [first.file, ...rest.map(({ file }) => file)] } satisfies Group] : [],
-  );
 }
 
 async function askAll(

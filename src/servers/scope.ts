@@ -1,17 +1,15 @@
-import path from 'node:path';
 import { CancellationTokenSource, type CancellationToken, type Disposable } from 'vscode-jsonrpc';
-import type { Config, Route, ServerEntry } from '../config/types';
 import { groupBy } from '../platform/collections';
 import { displayPath, isInside } from '../platform/paths';
 import { Incomplete, someOf, Unavailable } from '../platform/report';
 import { EXPIRED, within } from '../platform/waiting';
 import { MAX_FILES } from '../workspace/tree';
-import type { Workspace } from '../workspace/workspace';
 import { admit } from './admission';
+import { type Assignment, Routing } from './routing';
 import type { Services } from './services';
 import { Session } from './session';
 import { Slot } from './slot';
-import type { Caller, TrustBasis } from './trust';
+import type { Caller } from './trust';
 
 /** A server that is still indexing when the wait ends gets this long to tell what it knows. */
 const LAST_WORD_MS = 2000;
@@ -27,14 +25,6 @@ export interface ScopeRequest {
   token: CancellationToken;
 }
 
-/** Which server answers for some files. Nothing has been started yet. */
-export interface Assignment {
-  entry: ServerEntry;
-  root: string;
-  /** The folder, or the checkout nested in it, that holds the files. */
-  site: string;
-  caveats: string[];
-}
 export interface Group extends Assignment {
   files: [string, ...string[]];
   /** The scope of the folder that holds them. */
@@ -47,35 +37,26 @@ export interface Grouping {
 }
 
 /** One call's view of a folder: its configuration and files as they are now, and the servers that answer for them. */
-export class Scope {
-  readonly folder: string;
-  readonly config: Config;
-  readonly trusted: boolean;
-  readonly workspace: Workspace;
+export class Scope extends Routing {
   /** Why the answer may not be right. Any of them makes it `Incomplete:`. */
   readonly gaps: Set<string>;
   private readonly cancellation: CancellationTokenSource;
   private readonly sessions = new Map<string, Promise<Session>>();
-  private readonly siteTrust = new Map<string, TrustBasis>();
   private readonly held: Disposable[];
   private others: Promise<Scope[]> | undefined;
   private readonly endsAt: number;
 
   private constructor(
-    readonly services: Services,
+    services: Services,
     readonly request: ScopeRequest,
     parent?: Scope,
   ) {
+    super(services, request.folder, request.caller);
     this.gaps = parent?.gaps ?? new Set();
     this.cancellation = parent?.cancellation ?? new CancellationTokenSource();
     this.held = parent?.held ?? [];
-    const { folder, caller, token } = request;
-    this.folder = folder;
-    this.workspace = services.workspaces.at(folder);
-    this.trusted = this.isTrusted(folder);
-    this.config = services.trust.configFor(folder, caller.environment, this.trusted);
     this.endsAt = performance.now() + this.config.options.warmupTimeout;
-    this.held.push(token.onCancellationRequested(() => this.cancellation.cancel()));
+    this.held.push(request.token.onCancellationRequested(() => this.cancellation.cancel()));
   }
 
   /** Runs work in a fresh scope. What the work left waiting on servers is cancelled when it ends. */
@@ -107,64 +88,31 @@ export class Scope {
     return someOf(files.map((file) => this.display(file)).sort());
   }
 
-  /** Whether some entry is meant for the file, be it runnable or not. */
-  isSource(file: string): boolean {
-    const route = this.config.route(file);
-    return route.kind === 'server' || (route.kind === 'unusable' && route.cause !== 'disabled');
-  }
-
-  /** A checkout nested in the folder has a trust of its own. */
-  configOf(file: string): Config {
-    const site = this.siteOf(file);
-    const trusted = this.isTrusted(site);
-    if (trusted === this.trusted) return this.config;
-    return this.services.trust.configFor(this.configFolderOf(site), this.request.caller.environment, trusted);
-  }
-
-  route(file: string): Route {
-    const { trust, pool } = this.services;
-    const site = this.siteOf(file);
-    const route = this.configOf(file).route(file);
-    if (route.kind !== 'unusable' || route.cause !== 'missing') return route;
-    // Another caller, with a fuller PATH, may have started it.
-    const running = pool.in(this.folder).find(({ entry }) => entry.name === route.name);
-    if (!running) return route;
-    return trust
-      .configFor(this.configFolderOf(site), running.origin.caller.environment, this.isTrusted(site))
-      .route(file);
-  }
-
-  assign(file: string, entry: ServerEntry, caveats: string[] = []): Assignment {
-    const site = this.siteOf(file);
-    if (!isInside(this.folder, file)) {
-      return { entry, site, caveats, root: this.services.pool.pointedAt.get(file) ?? this.folder };
+  /** One group for each server among the files' assignments. */
+  groupsOf(files: Iterable<string>, assignmentsOf: (file: string) => Assignment[]): Group[] {
+    const groups = new Map<string, Group>();
+    for (const file of files) {
+      for (const assignment of assignmentsOf(file)) {
+        const group = groups.get(keyOf(assignment));
+        if (group) group.files.push(file);
+        else groups.set(keyOf(assignment), { ...assignment, files: [file], scope: this });
+      }
     }
-    const roots = this.services.rootsIn(this.workspace);
-    const top = roots.checkoutOf(site);
-    // A root above the folder is used only if that does not widen what is trusted.
-    const limit = top !== undefined && this.isTrusted(top) === this.isTrusted(site) ? top : site;
-    return { entry, site, caveats, root: roots.rootOf(entry, path.dirname(file), limit, site) };
+    return [...groups.values()];
   }
 
   /** Sorts files by the server that answers for them. The rest come back by the reason that none does. */
   group(files: Iterable<string>): Grouping {
-    const groups = new Map<string, Group>();
     const unserved: { file: string; reason: string }[] = [];
-    for (const file of files) {
+    const groups = this.groupsOf(files, (file) => {
       const route = this.route(file);
-      if (route.kind !== 'server') {
-        unserved.push({ file, reason: route.reason });
-        continue;
-      }
-      const assignment = this.assign(file, route.entry, route.caveats);
-      const key = `${route.entry.name} ${assignment.root}`;
-      const group = groups.get(key);
-      if (group) group.files.push(file);
-      else groups.set(key, { ...assignment, files: [file], scope: this });
-    }
+      if (route.kind === 'server') return [this.assign(file, route.entry, route.caveats)];
+      unserved.push({ file, reason: route.reason });
+      return [];
+    });
     const byReason = [...groupBy(unserved, ({ reason }) => reason)];
     return {
-      groups: [...groups.values()],
+      groups,
       unserved: new Map(byReason.map(([reason, items]) => [reason, items.map(({ file }) => file)])),
     };
   }
@@ -199,7 +147,7 @@ export class Scope {
 
   sessionOf(assignment: Assignment, file: string): Promise<Session> {
     for (const caveat of assignment.caveats) this.gaps.add(caveat);
-    const key = `${assignment.entry.name} ${assignment.root}`;
+    const key = keyOf(assignment);
     const session = this.sessions.get(key) ?? this.connect(assignment, file);
     this.sessions.set(key, session);
     return session;
@@ -248,26 +196,6 @@ export class Scope {
     return slot;
   }
 
-  private siteOf(file: string): string {
-    if (!isInside(this.folder, file)) return this.folder;
-    const checkout = this.services.rootsIn(this.workspace).checkoutOf(path.dirname(file));
-    return checkout !== undefined && isInside(this.folder, checkout) ? checkout : this.folder;
-  }
-
-  /** Whose lsp.json applies. A trusted checkout must not lend its trust to the untrusted folder around it. */
-  private configFolderOf(site: string): string {
-    return !this.trusted && this.isTrusted(site) ? site : this.folder;
-  }
-
-  private isTrusted(site: string): boolean {
-    return this.basisOf(site) !== undefined;
-  }
-
-  private basisOf(site: string): TrustBasis {
-    if (!this.siteTrust.has(site)) this.siteTrust.set(site, this.services.trust.basisOf(site));
-    return this.siteTrust.get(site);
-  }
-
   private async refreshed(): Promise<this> {
     this.services.pool.reconcile(this.folder);
     await this.workspace.refresh();
@@ -279,4 +207,8 @@ export class Scope {
       this.gaps.add(`The folder has more than ${MAX_FILES} files; the rest are not followed.`);
     return this;
   }
+}
+
+function keyOf({ entry, root }: Assignment): string {
+  return `${entry.name} ${root}`;
 }

@@ -1,0 +1,92 @@
+import path from 'node:path';
+import type { Config, Route, ServerEntry } from '../config/types';
+import { isInside } from '../platform/paths';
+import type { Workspace } from '../workspace/workspace';
+import type { Services } from './services';
+import type { Caller, TrustBasis } from './trust';
+
+/** Which server answers for some files. Nothing has been started yet. */
+export interface Assignment {
+  entry: ServerEntry;
+  root: string;
+  /** The folder, or the checkout nested in it, that holds the files. */
+  site: string;
+  caveats: string[];
+}
+
+/** Which entry answers for each file of a folder, at which root and with whose trust. It starts nothing. */
+export class Routing {
+  readonly config: Config;
+  readonly trusted: boolean;
+  readonly workspace: Workspace;
+  private readonly siteTrust = new Map<string, TrustBasis>();
+
+  constructor(
+    readonly services: Services,
+    readonly folder: string,
+    private readonly caller: Caller,
+  ) {
+    this.workspace = services.workspaces.at(folder);
+    this.trusted = this.isTrusted(folder);
+    this.config = services.trust.configFor(folder, caller.environment, this.trusted);
+  }
+
+  /** Whether some entry is meant for the file, be it runnable or not. */
+  isSource(file: string): boolean {
+    const route = this.config.route(file);
+    return route.kind === 'server' || (route.kind === 'unusable' && route.cause !== 'disabled');
+  }
+
+  /** A checkout nested in the folder has a trust of its own. */
+  configOf(file: string): Config {
+    const site = this.siteOf(file);
+    const trusted = this.isTrusted(site);
+    if (trusted === this.trusted) return this.config;
+    return this.services.trust.configFor(this.configFolderOf(site), this.caller.environment, trusted);
+  }
+
+  route(file: string): Route {
+    const { trust, pool } = this.services;
+    const site = this.siteOf(file);
+    const route = this.configOf(file).route(file);
+    if (route.kind !== 'unusable' || route.cause !== 'missing') return route;
+    // Another caller, with a fuller PATH, may have started it.
+    const running = pool.in(this.folder).find(({ entry }) => entry.name === route.name);
+    if (!running) return route;
+    return trust
+      .configFor(this.configFolderOf(site), running.origin.caller.environment, this.isTrusted(site))
+      .route(file);
+  }
+
+  assign(file: string, entry: ServerEntry, caveats: string[] = []): Assignment {
+    const site = this.siteOf(file);
+    if (!isInside(this.folder, file)) {
+      return { entry, site, caveats, root: this.services.pool.pointedAt.get(file) ?? this.folder };
+    }
+    const roots = this.services.rootsIn(this.workspace);
+    const top = roots.checkoutOf(site);
+    // A root above the folder is used only if that does not widen what is trusted.
+    const limit = top !== undefined && this.isTrusted(top) === this.isTrusted(site) ? top : site;
+    return { entry, site, caveats, root: roots.rootOf(entry, path.dirname(file), limit, site) };
+  }
+
+  private siteOf(file: string): string {
+    if (!isInside(this.folder, file)) return this.folder;
+    const checkout = this.services.rootsIn(this.workspace).checkoutOf(path.dirname(file));
+    return checkout !== undefined && isInside(this.folder, checkout) ? checkout : this.folder;
+  }
+
+  /** Whose lsp.json applies. A trusted checkout must not lend its trust to the untrusted folder around it. */
+  protected configFolderOf(site: string): string {
+    return !this.trusted && this.isTrusted(site) ? site : this.folder;
+  }
+
+  protected isTrusted(site: string): boolean {
+    return this.basisOf(site) !== undefined;
+  }
+
+  protected basisOf(site: string): TrustBasis {
+    if (!this.siteTrust.has(site)) this.siteTrust.set(site, this.services.trust.basisOf(site));
+    return this.siteTrust.get(site);
+  }
+}
