@@ -3,7 +3,7 @@ import { accessSync, constants } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { filesFor } from '../config/file';
-import { ancestors, canonical, isInside } from '../platform/paths';
+import { ancestors, canonical, innermost } from '../platform/paths';
 import { Unavailable } from '../platform/report';
 import type { Scope } from '../servers/scope';
 import { mainCheckoutOf } from '../workspace/checkouts';
@@ -22,7 +22,7 @@ export function foldersOf({ folder, request }: Scope): string[] {
 export function requireEditable(scope: Scope, file: string): void {
   const name = scope.display(file);
   const folders = foldersOf(scope);
-  const folder = folders.filter((each) => isInside(each, file)).sort((a, b) => b.length - a.length)[0];
+  const folder = innermost(folders, file);
   if (folder === undefined) throw new Unavailable(`${name} is outside the workspace ${scope.folder}.`);
   const parts = path.relative(folder, file).split(path.sep);
   if (file.split(path.sep).some((part) => GIT.test(part))) throw new Unavailable(`${name} belongs to git.`);

@@ -63,7 +63,6 @@ export async function proposeMove(
 /** Its folder is canonical, and its own name is as written: it may differ from the old one in letter case alone. */
 function entryAt(scope: Scope, written: string): string {
   if (/\p{Cc}/u.test(written)) throw new Unavailable(`${JSON.stringify(written)} holds a control character.`);
-  if (/^(?!file:)[a-z][a-z+.-]+:\//i.test(written)) throw new Unavailable(`${written} is not a file on disk.`);
   const plain = writtenPath(written);
   const file = path.resolve(scope.request.displayFolder ?? scope.folder, plain);
   refuseLink(file);

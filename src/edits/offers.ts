@@ -5,7 +5,7 @@ import { requireSupport } from '../navigation/places';
 import { rowOf } from '../navigation/rows';
 import { positionIn, resolveTarget, type TargetInput } from '../navigation/target';
 import { groupBy } from '../platform/collections';
-import { isExpected, plural, type Report, type Row } from '../platform/report';
+import { isExpected, plural, type Ambiguous, type Report, type Row } from '../platform/report';
 import { readNamed, resolvePath } from '../servers/access';
 import { codeActionsFor, type CodeAction } from '../servers/code-actions';
 import { comparePositions, contains, nameParts } from '../servers/outline';
@@ -30,8 +30,6 @@ export interface Offers {
   where: string;
   offers: Offer[];
 }
-
-type Ambiguous = Extract<Report, { kind: 'ambiguous' }>;
 
 export async function codeActions(scope: Scope, input: TargetInput): Promise<Report> {
   const found = await offersAt(scope, input);

@@ -1,6 +1,6 @@
 import type { Parsers } from '../checks/parsers';
 import { syntaxFindings } from '../checks/syntax';
-import { Unavailable, type Report } from '../platform/report';
+import { Unavailable, type Ambiguous } from '../platform/report';
 import type { Scope } from '../servers/scope';
 import { pathOf, type Draft } from './draft';
 
@@ -15,7 +15,7 @@ export interface Proposal {
   words: string[];
 }
 
-export type Proposed = Proposal | Extract<Report, { kind: 'ambiguous' }>;
+export type Proposed = Proposal | Ambiguous;
 
 /** A doubt that would make an answer `Incomplete:` refuses an edit. */
 export function requireComplete({ gaps }: Scope, doubt: string): void {

@@ -14,7 +14,7 @@ import {
 } from 'vscode-jsonrpc/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import * as z from 'zod';
-import { canonical, isInside } from '../platform/paths';
+import { canonical, innermost, isInside } from '../platform/paths';
 import { Unavailable } from '../platform/report';
 import type { ScopeRequest } from '../servers/scope';
 import type { Caller, Trust, Window } from '../servers/trust';
@@ -95,12 +95,10 @@ export class Client {
     if (root !== undefined) return [canonical(path.resolve(own, root))];
     const current = canonical(cwd ?? own);
     const checkout = checkoutOf(current);
-    const opened = this.trust
-      .windowsOn(current)
-      .flatMap(({ folders }) => folders.filter((each) => isInside(each, current)));
-    const innermost = opened.sort((a, b) => b.length - a.length)[0];
-    const isInOtherWorktree = innermost && checkout && !isInside(checkout, innermost) && mainCheckoutOf(checkout);
-    return [(isInOtherWorktree ? checkout : innermost) ?? checkout ?? current];
+    const opened = this.trust.windowsOn(current).flatMap(({ folders }) => folders);
+    const holder = innermost(opened, current);
+    const isInOtherWorktree = holder && checkout && !isInside(checkout, holder) && mainCheckoutOf(checkout);
+    return [(isInOtherWorktree ? checkout : holder) ?? checkout ?? current];
   }
 
   /** Where a call runs: the named folder, else the one that holds the file. A file's worktree is a folder of its own. */
@@ -117,7 +115,7 @@ export class Client {
     const request = { folder: base, caller: this.caller, token };
     if (!filePath) return { ...request, otherFolders: folders.filter((each) => each !== base) };
     const file = resolve(base);
-    const holder = folders.filter((each) => isInside(each, file)).sort((a, b) => b.length - a.length)[0] ?? base;
+    const holder = innermost(folders, file) ?? base;
     const worktree = otherWorktree(holder, file);
     const otherFolders = worktree === undefined ? folders.filter((each) => each !== holder) : [];
     return { ...request, folder: worktree ?? holder, displayFolder: base, otherFolders };

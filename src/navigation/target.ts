@@ -1,5 +1,5 @@
 import type { Position } from 'vscode-languageserver-protocol';
-import { plural, Unavailable, type Report } from '../platform/report';
+import { plural, Unavailable, type Ambiguous } from '../platform/report';
 import { readNamed, resolvePath } from '../servers/access';
 import { nameParts } from '../servers/outline';
 import type { Scope } from '../servers/scope';
@@ -29,7 +29,7 @@ export interface Target extends Place {
   note: string;
 }
 
-export type Resolution = Target | Extract<Report, { kind: 'ambiguous' }>;
+export type Resolution = Target | Ambiguous;
 
 /** Turns a name, a position or both into one place, or into the list of symbols that they may mean. */
 export async function resolveTarget(scope: Scope, input: TargetInput): Promise<Resolution> {

@@ -8,6 +8,11 @@ export function isInside(folder: string, file: string, { sep }: PlatformPath = p
   );
 }
 
+/** Of the folders that hold the file, the deepest. */
+export function innermost(folders: readonly string[], file: string): string | undefined {
+  return folders.filter((each) => isInside(each, file)).sort((a, b) => b.length - a.length)[0];
+}
+
 /** The one spelling of a path that the engine uses: links resolved, for as much of it as exists. */
 export function canonical(file: string): string {
   try {

@@ -20,7 +20,14 @@ export type Report =
       /** Free text after the rows: a hover, a declaration's source, a diff. */
       body?: string;
     }
-  | { kind: 'ambiguous'; headline: string; rows: Row[] };
+  | Ambiguous;
+
+/** Several symbols or actions match, each a row. */
+export interface Ambiguous {
+  kind: 'ambiguous';
+  headline: string;
+  rows: Row[];
+}
 
 /** An expected failure. The message gives the cause and the next step, and is shown after `Unavailable:`. */
 export class Unavailable extends Error {}

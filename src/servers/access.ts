@@ -8,7 +8,7 @@ import { fileOf } from '../workspace/uris';
 import type { Scope } from './scope';
 import type { Server } from './server';
 
-export function mayRead(scope: Scope, file: string): boolean {
+function mayRead(scope: Scope, file: string): boolean {
   if (isInside(scope.folder, file) || scope.request.otherFolders?.some((folder) => isInside(folder, file))) return true;
   const { pool } = scope.services;
   const root = pool.pointedAt.get(file);
@@ -30,6 +30,7 @@ export function readIfAllowed(scope: Scope, file: string): Source | undefined {
 
 /** A caller's path, or the one that its `file:` URI names, with links not resolved. */
 export function writtenPath(written: string): string {
+  if (/^(?!file:)[a-z][a-z+.-]+:\//i.test(written)) throw new Unavailable(`${written} is not a file on disk.`);
   const file = pathFrom(written);
   if (file === undefined) throw new Unavailable(`${written} is a malformed URI. Give a path.`);
   return file;
@@ -38,7 +39,6 @@ export function writtenPath(written: string): string {
 /** The canonical path of a `filePath` as a caller wrote it. It need not exist. */
 export function resolvePath(scope: Scope, written: string): string {
   if (written.includes('\0')) throw new Unavailable('filePath holds a NUL character.');
-  if (/^(?!file:)[a-z][a-z+.-]+:\//i.test(written)) throw new Unavailable(`${written} is not a file on disk.`);
   const file = canonical(path.resolve(scope.request.displayFolder ?? scope.folder, writtenPath(written)));
   if (!mayRead(scope, file)) throw new Unavailable(`${written} is outside the workspace ${scope.folder}.`);
   return file;
