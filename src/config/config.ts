@@ -21,6 +21,7 @@ import type { Config, EntryState, ListedEntry, Options, Route, ServerEntry } fro
 export class Stack {
   /** Every key of every entry. The longest that matches a file decides which others do. */
   readonly keys: ReadonlySet<string>;
+  readonly namesWithEndings: readonly string[];
   private readonly matches = new Map<string, Slot[]>();
 
   constructor(
@@ -28,6 +29,7 @@ export class Stack {
     readonly slots: readonly Slot[],
   ) {
     this.keys = new Set(slots.flatMap(({ languages }) => [...languages.keys()]));
+    this.namesWithEndings = [...this.keys].filter((key) => key.indexOf('.') > 0);
   }
 
   /** The entries that are meant for files with this key, highest first. */
@@ -60,6 +62,10 @@ export class LoadedConfig implements Config {
     this.fileCaveats = stack.files
       .filter(({ ignored, root }) => ignored && (ignored.kind !== 'noServers' || effectiveProperties(root).length > 0))
       .flatMap(describe);
+  }
+
+  get namesWithEndings(): readonly string[] {
+    return this.stack.namesWithEndings;
   }
 
   route(file: string): Route {

@@ -76,6 +76,8 @@ export interface Config {
   options: Options;
   /** Files that are ignored whole, each with its cause and line. A route repeats those that may affect it. */
   problems: string[];
+  /** The keys that match a whole file name which has an ending, such as cmakelists.txt. */
+  namesWithEndings: readonly string[];
   /** Quick enough to be called for every file of a large workspace. */
   route(file: string): Route;
   /** The runnable `diagnosticsOnly` entries for the file. */

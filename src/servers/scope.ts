@@ -199,6 +199,7 @@ export class Scope extends Routing {
   private async refreshed(): Promise<this> {
     this.services.pool.reconcile(this.folder);
     await this.workspace.refresh();
+    this.workspace.setApart(this.config.namesWithEndings);
     const conflicts = this.workspace.texts.conflicts().filter((file) => isInside(this.folder, file));
     if (conflicts.length > 0) {
       this.gaps.add(`${this.list(conflicts)} changed on disk under unsaved changes; the unsaved text was used.`);

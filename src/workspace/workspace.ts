@@ -9,7 +9,7 @@ import type { Watcher, Watchers } from './watcher';
 import { hasHash, wordHashes } from './words';
 
 export type { ChangeKind };
-/** Decides by a file's ending alone, so that it can be asked once for all files that end alike. */
+/** Decides by a file's ending alone (but see `setApart`), so that it can be asked once for all files that end alike. */
 export type FileTest = (file: string) => boolean;
 
 const MAX_PENDING = 10_000;
@@ -35,6 +35,7 @@ export class Workspace {
   private readonly pending = new Set<string>();
   private readonly families = new Map<string, Family>();
   private readonly searches = new RecentMap<string, { version: number; files: string[] }>(500);
+  private readonly namesApart = new Set<string>();
   private log: Change[] = [];
   /** Changes up to this version may be missing from the log. */
   private forgotten = 0;
@@ -119,6 +120,17 @@ export class Workspace {
     this.note(file, 'changed', this.tree.stamps.has(file));
   }
 
+  /** From now on a `FileTest` may tell files of these lower-case names, such as cmakelists.txt, from others that end alike. */
+  setApart(names: readonly string[]): void {
+    const added = names.filter((name) => !this.namesApart.has(name));
+    if (added.length === 0) return;
+    const moved = [...this.tree.stamps.keys()].filter((file) => added.includes(path.basename(file).toLowerCase()));
+    for (const file of moved) this.sortIntoFamily(file, 'deleted');
+    for (const name of added) this.namesApart.add(name);
+    for (const file of moved) this.sortIntoFamily(file, 'created');
+    for (const [key] of this.searches.all()) this.searches.delete(key);
+  }
+
   filesWhere(wanted: FileTest): string[] {
     return this.familiesWhere(wanted).flatMap(([, family]) => [...family.keys()]);
   }
@@ -178,16 +190,18 @@ export class Workspace {
     }
   }
 
+  private sortIntoFamily(file: string, kind: ChangeKind): void {
+    const name = path.basename(file);
+    const ending = this.namesApart.has(name.toLowerCase()) ? name : name.slice(Math.max(0, name.indexOf('.')));
+    const family: Family = this.families.get(ending) ?? new Map<string, undefined>();
+    if (kind === 'deleted') family.delete(file);
+    else family.set(file, undefined);
+    if (family.size > 0) this.families.set(ending, family);
+    else this.families.delete(ending);
+  }
+
   private note(file: string, kind: ChangeKind, listed: boolean): void {
-    if (listed) {
-      const name = path.basename(file);
-      const ending = name.slice(Math.max(0, name.indexOf('.')));
-      const family: Family = this.families.get(ending) ?? new Map<string, undefined>();
-      if (kind === 'deleted') family.delete(file);
-      else family.set(file, undefined);
-      if (family.size > 0) this.families.set(ending, family);
-      else this.families.delete(ending);
-    }
+    if (listed) this.sortIntoFamily(file, kind);
     if (!this.scanned) return;
     if (kind !== 'changed' || !listed) this.layoutVersion++;
     this.log.push({ version: ++this.version, file, kind });

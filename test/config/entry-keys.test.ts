@@ -81,3 +81,12 @@ test.each([
   expect(await sandbox.cli(['which', FILE])).toMatchObject({ code: 3, stdout: expect.stringContaining(reason) });
   expect(await sandbox.ask('status')).toContain(reason);
 });
+
+test('a key that is a whole name with an ending claims those files across the workspace, and no others', async () => {
+  sandbox.write({ 'names/A.txt': 'error', 'names/CMakeLists.txt': 'error', 'names/z.txt': 'error' });
+  await sandbox.ask('status');
+  sandbox.configure({ servers: { fake: echoing({ extensionToLanguage: { 'CMakeLists.txt': 'cmake' } }) } });
+  expect(await sandbox.ask('diagnostics')).toMatch(/^1 error in 1 file \(checked 1 file\)\nnames\/CMakeLists\.txt\n/);
+  sandbox.write({ 'names/sub/CMakeLists.txt': 'error' });
+  expect(await sandbox.ask('diagnostics')).toMatch(/^2 errors in 2 files \(checked 2 files\)/);
+});
