@@ -227,3 +227,18 @@ test('a file outside is read only when a server in a trusted folder has pointed 
   expect(await definition()).toContain('private');
   expect(await read('../outside/lib.ts')).toContain('export function f');
 });
+
+test('a repository at the home folder extends no trust to its worktrees, as any other does', async () => {
+  const sandbox = await sandboxForTest();
+  for (const [repository, isExtended] of [
+    [sandbox.home, false],
+    [sandbox.path('../other'), true],
+  ] as const) {
+    const worktree = `${repository}-worktree`;
+    sandbox.git('init', '-q', repository);
+    sandbox.git('-C', repository, 'commit', '-qm', 'Test', '--allow-empty');
+    sandbox.git('-C', repository, 'worktree', 'add', '-q', worktree);
+    sandbox.configure({ options: { trustedWorkspaces: [repository] } });
+    expect((await sandbox.cli(['status', '--root', worktree])).stdout.includes('which is trusted')).toBe(isExtended);
+  }
+});
