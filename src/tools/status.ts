@@ -70,12 +70,12 @@ function describeProcess(
 
 function describeServer(
   scope: Scope,
-  { name, layer, state, extensions, description, detail, processes }: ServerStatus,
+  { name, layer, state, extensions, description, detail, source, processes }: ServerStatus,
 ): string[] {
   const shown = processes.find((each) => each.state !== 'failed')?.state ?? processes[0]?.state ?? state;
   // `which` and the answers themselves give a built-in's long form.
   const isBrief = layer === 'builtin' && state !== 'shadowed' && state !== 'rejected';
-  const notes = isBrief ? [] : [description, detail].filter((note) => note !== undefined);
+  const notes = (isBrief ? [source && description] : [description, detail]).filter((note) => note !== undefined);
   return [
     `${name} (${layer}): ${shown}  ${extensions.join(' ')}`,
     ...[...notes, ...processes.map((each) => describeProcess(scope, each))].map((line) => `  ${line}`),

@@ -90,3 +90,8 @@ test('a key that is a whole name with an ending claims those files across the wo
   sandbox.write({ 'names/sub/CMakeLists.txt': 'error' });
   expect(await sandbox.ask('diagnostics')).toMatch(/^2 errors in 2 files \(checked 2 files\)/);
 });
+
+test('status shows the description that a built-in was given', async () => {
+  sandbox.configure({ servers: { pyright: { description: 'For the backend' } } });
+  expect(await sandbox.ask('status')).toMatch(/^pyright \(builtin\).*\n {2}For the backend$/m);
+});
