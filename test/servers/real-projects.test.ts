@@ -94,12 +94,8 @@ test.each([
   expect(declared.length).toBeGreaterThan(2);
   for (const place of declared.slice(0, 8)) {
     const { filePath, line, character } = inputAt(place);
-    const symbol = /^\w+/.exec(
-      sandbox
-        .read(filePath)
-        .split('\n')
-        [line - 1].slice(character - 1),
-    )![0];
+    const lines = sandbox.read(filePath).split('\n');
+    const symbol = /^\w+/.exec(lines[line - 1].slice(character - 1))![0];
     const byName = await sandbox.rows('findReferences', { filePath, line, symbol });
     expect(byName.places, byName.text).toContain(place);
     expect((await sandbox.rows('findReferences', inputAt(place))).places).toEqual(byName.places);
