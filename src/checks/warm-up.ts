@@ -1,6 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { groupBy } from '../platform/collections';
+import { outlineOf } from '../servers/outline';
+import { anything } from '../servers/replies';
 import type { Scope } from '../servers/scope';
+import type { Session } from '../servers/session';
 import { standsAlone } from './impact/languages';
 import type { Tracker } from './tracker';
 
@@ -30,8 +33,20 @@ async function startLikelyServers(scope: Scope, tracker: Tracker): Promise<void>
     .slice(0, MAX_SERVERS);
   await Promise.allSettled(
     likely.map(async ([, files]) => {
-      const session = await scope.session(files.reduce((a, b) => (writtenAt(b) > writtenAt(a) ? b : a)));
+      const file = files.reduce((a, b) => (writtenAt(b) > writtenAt(a) ? b : a));
+      const isCold = !scope.services.pool.in(scope.folder).some(({ entry }) => entry.name === nameOf(file));
+      const session = await scope.session(file);
       if (session.server.dialect.checksDiskOnly) await tracker.recordBeforeEdits(scope, session);
+      else if (isCold) await rehearse(scope, session, file);
     }),
   );
+}
+
+/** A server that has loaded a project still does much of its work on the first search. */
+async function rehearse(scope: Scope, session: Session, file: string): Promise<void> {
+  const [first] = await outlineOf(session, file);
+  if (!first) return;
+  const { label, position } = first;
+  await scope.workspace.filesContaining(label, (each) => session.server.entry.languageOf(each) !== undefined);
+  await session.ask(file, 'textDocument/references', { position, context: { includeDeclaration: true } }, anything);
 }

@@ -60,6 +60,20 @@ export async function declarationsIn(
     .map((symbol) => ({ session, file, position: symbol.position, symbol }));
 }
 
+/** Quicker than the server's search, which reads the whole project; and an answer's rows need these outlines too. */
+function isQuickToOutline({ server }: Session, files: string[]): boolean {
+  const { dialect, workspace, outlines } = server;
+  if (!dialect.outlinesClosedFiles || files.length > MAX_OUTLINED) return false;
+  const unread = files.flatMap((file) => workspace.texts.source(file) ?? []).filter((source) => !outlines.has(source));
+  return unread.length <= 4 && unread.reduce((sum, source) => sum + source.getText().length, 0) < 64_000;
+}
+
+/** In these languages a file's top-level names are not overloaded: they are one symbol, declared in parts. */
+function isOneSymbol([first, ...rest]: Declaration[]): boolean {
+  const isTopLevel = ({ file, symbol }: Declaration): boolean => file === first?.file && symbol?.depth === 0;
+  return first !== undefined && /\.([cm]?tsx?|pyi?)$/.test(first.file) && [first, ...rest].every(isTopLevel);
+}
+
 /** The declarations of a name among files that all contain it. The server's search only narrows down the files. */
 export async function declarationsAmong(
   scope: Scope,
@@ -70,6 +84,7 @@ export async function declarationsAmong(
   const name = parts.at(-1) ?? '';
   const outlined = async (some: string[]): Promise<Declaration[]> =>
     (await Promise.all(some.map((file) => declarationsIn(scope, session, file, parts)))).flat();
+  if (isQuickToOutline(session, files)) return outlined(files);
   let isNarrowed = false;
   if (files.length > 1 && session.server.supports('workspace/symbol')) {
     const hits = await searchSymbols(session, name, true);
@@ -110,6 +125,8 @@ export async function declarationAt(scope: Scope, place: Place): Promise<Declara
 /** Sorts declarations into symbols: two are one if going to the definition links them, and their names agree. */
 export async function candidatesFrom(scope: Scope, declarations: Declaration[]): Promise<Candidate[]> {
   const ordered = inOrder(declarations);
+  const [only, ...parts] = ordered;
+  if (only && isOneSymbol(ordered)) return [{ place: only, declarations: [only, ...parts] }];
   const linked = await Promise.all(
     ordered.map(async (declaration) => {
       const definitions = ordered.length > 1 ? await definitionsOf(scope, declaration) : [];

@@ -113,6 +113,7 @@ export const typescriptLanguageServer: Dialect = {
     capabilities.executeCommandProvider?.commands.includes('_typescript.organizeImports') ?? false,
   launch,
   projectFiles: PROJECT_FILES,
+  outlinesClosedFiles: true,
   importsUnsavedFiles: true,
   // After each change the wrapper checks every open file, whether or not we listen.
   maxOpenDocuments: 8,
