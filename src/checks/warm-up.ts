@@ -46,7 +46,8 @@ async function startLikelyServers(scope: Scope, tracker: Tracker): Promise<void>
 async function rehearse(scope: Scope, session: Session, file: string): Promise<void> {
   const [first] = await outlineOf(session, file);
   if (!first) return;
-  const { label, position } = first;
-  await scope.workspace.filesContaining(label, (each) => session.server.entry.languageOf(each) !== undefined);
+  const { position } = first;
+  const name = first.path.at(-1) ?? '';
+  await scope.workspace.filesContaining(name, (each) => session.server.entry.languageOf(each) !== undefined);
   await session.ask(file, 'textDocument/references', { position, context: { includeDeclaration: true } }, anything);
 }
