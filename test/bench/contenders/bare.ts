@@ -32,8 +32,8 @@ export const bare: Contender = async (sandbox, language) => {
     if (!client) {
       client = await startServer(sandbox, language.command, language.id, language.tunedOptions);
       await client.show(file);
-      // pyright answers from the open files alone until its first pull returns.
-      if (language.id === 'python') await pullErrors(client, file);
+      // pyright answers from the open files alone until it has listed the others.
+      if (language.id === 'python') await Promise.all([pullErrors(client, file), client.listed]);
     }
     // The others answer for closed files.
     if (!isTypeScript || client.open.has(file)) return;

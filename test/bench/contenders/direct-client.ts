@@ -36,6 +36,12 @@ export async function startServer(
   connection.onRequest((method, params) =>
     method === 'workspace/configuration' ? params['items'].map(() => settings) : null,
   );
+  const listed = new Promise<void>((resolve) =>
+    connection.onNotification(
+      'window/logMessage',
+      ({ message }) => void (/^Found \d+ source/.test(message) && resolve()),
+    ),
+  );
   connection.listen();
   const uriOf = (file: string) => pathToFileURL(sandbox.path(file)).href;
   const fileAt = (uri: string) => decodeURIComponent(uri).replace(`${uriOf('.')}/`, '');
@@ -53,6 +59,8 @@ export async function startServer(
 
   return {
     capabilities,
+    /** pyright has listed the project's files. */
+    listed,
     open,
     uriOf,
     fileAt,
