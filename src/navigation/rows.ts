@@ -6,12 +6,10 @@ import type { Scope } from '../servers/scope';
 import type { Source } from '../workspace/texts';
 import { lineText } from '../workspace/words';
 import { outlineIfOffered } from './candidates';
+import { holderByLayout } from './layout';
 import type { Place } from './places';
 
 const MAX_LINE = 200;
-/** What precedes an imported name, or a top-level declaration's own: no outline is needed to know that nothing holds it. */
-const TOP_LEVEL =
-  /^(?:(?:import|from|use|export (?:type )?[{*])[^;]*|(?:(?:export|pub|async|default) )*(?:function|class|interface|type|const|def|func|fn) )$/;
 const KIND_NAMES = new Map<unknown, string>(
   Object.entries(SymbolKind).map(([name, kind]) => [kind, name.replace(/(?<=.)[A-Z]/, ' $&').toLowerCase()]),
 );
@@ -92,8 +90,8 @@ export function containerNotes(scope: Scope): (place: Place) => Promise<string |
     const { server } = session;
     if (server.dialect.namesContainers) return container && `in ${container}`;
     const source = readIfAllowed(scope, file);
-    if (source && TOP_LEVEL.test(lineText(source, position.line).slice(0, Math.min(position.character, MAX_LINE))))
-      return undefined;
+    const plain = source && holderByLayout(file, source, position);
+    if (plain !== undefined) return plain === null ? undefined : `in ${plain}`;
     const outline = outlines.get(file) ?? outlineIfOffered(scope, session, file);
     outlines.set(file, outline);
     const holder = enclosing(await outline, position);

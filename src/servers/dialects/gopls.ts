@@ -27,15 +27,16 @@ export const gopls: Dialect = {
   symbolLimit: 100,
   attach(server) {
     const { root, workspace } = server;
+    const placed = new Set(workspace.filesWhere((file) => file.endsWith('.go')));
     return {
       ready: readyOnceParsed(),
       // It learns which package a new file is in only when it is asked to check it.
-      settle: (session, files) =>
-        pullDiagnostics(
-          session,
-          files.filter((file) => session.server.documents.has(file)),
-          () => undefined,
-        ),
+      settle(session, files) {
+        const { documents } = server;
+        for (const file of files) if (!documents.has(file)) placed.delete(file);
+        const created = files.filter((file) => documents.has(file) && !placed.has(file));
+        return pullDiagnostics(session, created, (file) => placed.add(file));
+      },
       diagnostics: pullDiagnostics,
       // It has a view for each module and each build, and searches only the view of the file that is asked about.
       partOf(file) {

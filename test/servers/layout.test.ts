@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { holderByLayout } from '../../src/navigation/layout';
+import { sourceFrom } from '../../src/workspace/texts';
+import { copyRealProject } from '../support/real-projects';
+import { sandboxForTest } from '../support/sandbox';
+
+test.each([
+  ['a.ts', 'export function f(\n  n: number,\n): void {\n  if (n) {\n    $0g();\n  }\n}', 'f'],
+  ['a.ts', 'class A {\n  private async run<T>() {\n    $0g();\n  }\n}', 'A.run'],
+  ['a.ts', 'export const f = () => {\n  $0g();\n};', 'f'],
+  ['a.ts', "import { $0g } from './g';", null],
+  ['a.go', 'func (c *Cart[T]) Total() int {\n\treturn $0g()\n}', 'Cart.Total'],
+  ['a.py', 'class A(B):\n    def run(self):\n        # A note.\n        $0g()', 'A.run'],
+  ['a.rs', 'pub(crate) fn f<T>() {\n    $0g();\n}', 'f'],
+  ['a.ts', 'function f() {}\n  $0g();', undefined],
+  ['a.ts', 'function f() {\n  function inner() {\n    $0g();\n  }\n}', undefined],
+  ['a.ts', 'function f() {\n  const text = `\nfunction quoted() {\n  `;\n  $0g();\n}', undefined],
+  ['a.ts', 'function f() {\n/*\nfunction old() {\n  */\n  $0g();\n}', undefined],
+])('%s: %j', (file, marked, expected) => {
+  const source = sourceFrom(file, marked.replace('$0', ''));
+  expect(holderByLayout(file, source, source.positionAt(marked.indexOf('$0')))).toBe(expected);
+});
+
+test.each([
+  { project: 'rxjs', tools: [], folder: 'src/internal', ending: '.ts' },
+  { project: 'requests', tools: ['pyright'], folder: '.', ending: '.py' },
+  { project: 'x-mod', tools: ['gopls'], folder: '.', ending: '.go' },
+] as const)("on $project, whatever holder the layout names, the server's outline has around that line", async (row) => {
+  const sandbox = await sandboxForTest({ tools: [...row.tools] });
+  await copyRealProject(row.project, sandbox.folder);
+  let named = 0;
+  for (const file of sandbox.run('find', row.folder, '-name', `*${row.ending}`).trim().split('\n')) {
+    const source = sourceFrom(file, sandbox.read(file));
+    const lines = source.getText().split('\n');
+    const { rows = [] } = await sandbox.rows('documentSymbol', { filePath: file });
+    const spans = rows.map(({ line, character, text }) => ({
+      name: /^[\w$]*/.exec(lines[line - 1].slice(character - 1))![0],
+      from: line,
+      to: Number(/to line (\d+)\)$/.exec(text)?.[1] ?? line),
+    }));
+    for (const [line, text] of lines.entries()) {
+      const holder = /^\s+\w/.test(text) && holderByLayout(file, source, { line, character: text.length - 1 });
+      if (!holder) continue;
+      named++;
+      const around = spans.filter(({ from, to }) => from <= line + 1 && line + 1 <= to).map(({ name }) => name);
+      expect(around, `${file}:${line + 1}`).toContain(holder.split('.').at(-1));
+    }
+  }
+  expect(named).toBeGreaterThan(500);
+});
