@@ -106,9 +106,9 @@ export class Lane {
       this.batch = new CancellationTokenSource();
       const { token } = this.batch;
       const waiting = [...new Set([...this.stale.keys(), ...this.doubted])];
-      // The edited files' findings do not wait for their dependents'.
+      // A hook's word on the edited files does not wait for their dependents. Who wants all is spared a round.
       const edited = waiting.filter((file) => this.stale.get(file)?.direct);
-      const files = edited.length > 0 ? edited : waiting;
+      const files = edited.length > 0 && !owner.countsFixed ? edited : [...new Set([...edited, ...waiting])];
       const attempt = (): Promise<() => void> =>
         typeof source === 'string'
           ? this.withoutServer(files, source)
@@ -152,17 +152,25 @@ export class Lane {
 
     const texts = new Map(files.map((file) => [file, this.owner.text(file) ?? '']));
     const origins = new Map(files.map((file) => [file, edits.origin(file, texts.get(file) ?? '')]));
+    const originsOf = (some: string[]): string[] => some.flatMap((file) => origins.get(file)?.file ?? []);
+    const fetchOld = (paths: string[], needed: string[]): ReturnType<OldFindings['fetch']> =>
+      this.old.fetch({ scope, session, edits, files: paths, needed: new Set(needed) });
+    // Each switch of text costs the server its work so far. Old before new leaves it ready for fixes and queries.
+    const early = countsFixed && edits.changes.size > 0 ? await fetchOld(originsOf(files), []) : undefined;
     const answer = await session.diagnostics(files, entry.requestTimeout);
     for (const caveat of files.flatMap((file) => scope.configOf(file).linterCaveats(file))) scope.gaps.add(caveat);
     if (answer.caveat && files.every((file) => answer.found.has(file))) scope.gaps.add(answer.caveat);
     const now = new Map([...answer.found].map(([file, diagnostics]) => [file, findingsOf(diagnostics)]));
-    const originsOf = (some: string[]): string[] => some.flatMap((file) => origins.get(file)?.file ?? []);
     const needed = originsOf(files.filter((file) => now.get(file)?.length));
     const wanted = countsFixed || checksDiskOnly ? originsOf(files.filter((file) => now.has(file))) : needed;
     const fetched =
       edits.changes.size === 0
         ? { found: now, caveat: undefined }
-        : await this.old.fetch({ scope, session, edits, files: wanted, needed: new Set(needed) });
+        : await fetchOld(
+            wanted.filter((file) => !early?.found.has(file)),
+            needed,
+          );
+    for (const [file, findings] of early?.found ?? []) fetched.found.set(file, findings);
 
     const verdicts = new Map<string, Verdict>();
     for (const [file, text] of texts) {
