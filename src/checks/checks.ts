@@ -140,7 +140,9 @@ export class Checks {
     try {
       if (scope.config.options.editChecks === 'off' || scope.config.exclusion(scope.folder)) return undefined;
       const conversation = await folder.gate.alone(() => this.conversationOf(scope, folder, event));
-      return await conversation.hear(scope, event, cwd);
+      const report = await conversation.hear(scope, event, cwd);
+      if (event.kind !== 'stop') conversation.tracker.headStart.whenIdle();
+      return report;
     } finally {
       this.changed.fire(scope.folder);
     }

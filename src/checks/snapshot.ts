@@ -154,6 +154,11 @@ export class Snapshot {
     return difference;
   }
 
+  /** Has git read these files now, so that a later comparison need not wait for it. */
+  async preload(files: readonly string[]): Promise<void> {
+    await this.texts(files);
+  }
+
   private content(file: string): Content | undefined {
     return this.overlay.has(file) ? this.overlay.get(file) : this.base.get(file);
   }

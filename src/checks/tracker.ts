@@ -10,7 +10,8 @@ import type { Caller } from '../servers/trust';
 import { type Baseline, sourcesIn } from './baseline';
 import type { Change } from './changes';
 import { EditsSoFar } from './edits-so-far';
-import { findingsOf } from './finding';
+import { type Finding, findingsOf } from './finding';
+import { HeadStart } from './head-start';
 import type { Impact } from './impact/impact';
 import { Lane, type LaneOwner } from './lane';
 import type { Parsers } from './parsers';
@@ -35,12 +36,14 @@ export interface TrackerContext {
 /** Keeps the answer to "what is new since this baseline?" current, redoing only what each further edit can affect. */
 export class Tracker implements LaneOwner {
   edits: EditsSoFar;
+  readonly headStart: HeadStart = new HeadStart(this);
   private readonly lanesByKey = new Map<string, Lane>();
   /** The workspace as of the last `advance`. */
   private latest: Snapshot;
   /** For each changed file, the lanes that it was given to. */
   private readonly routes = new Map<string, string>();
   private readonly gate = new Gate();
+  private checkedVersion = -1;
   private settling = 0;
   private wantedUntil = 0;
   private progressAt = 0;
@@ -67,6 +70,11 @@ export class Tracker implements LaneOwner {
 
   get countsFixed(): boolean {
     return this.settling > 0;
+  }
+
+  /** Nothing has been written since the last `advance`. */
+  get isCurrent(): boolean {
+    return this.checkedVersion === this.latest.workspace.version;
   }
 
   get isWanted(): boolean {
@@ -161,7 +169,12 @@ export class Tracker implements LaneOwner {
     this.lane(entry).old.remember(new Map([...found].map(([file, diagnostics]) => [file, findingsOf(diagnostics)])));
   }
 
+  rememberOld(entry: ServerEntry, file: string, findings: Finding[]): void {
+    this.lane(entry).old.remember(new Map([[file, findings]]));
+  }
+
   dispose(): Promise<unknown> {
+    this.headStart.dispose();
     this.wantedUntil = 0;
     for (const lane of this.lanes) lane.interrupt();
     return Promise.all(this.lanes.map((lane) => lane.old.rest()));
@@ -175,6 +188,7 @@ export class Tracker implements LaneOwner {
     if ([...this.routes].some(([file, route]) => route !== routeKey(scope, file))) this.startOver();
     const isSource = sourcesIn(scope);
     const written = this.latest.written().filter(isSource);
+    this.checkedVersion = scope.workspace.version;
     if (written.length === 0) return;
 
     const latest = this.latest.rolled(isSource);

@@ -16,6 +16,7 @@ export function warmUp(tracker: Tracker): void {
   // The hook's reply goes out first. A server that fails says why when it is needed.
   setImmediate()
     .then(() => tracker.inScope((scope) => startLikelyServers(scope, tracker)))
+    .then(() => tracker.headStart.whenIdle())
     .catch(() => undefined);
 }
 

@@ -59,6 +59,13 @@ export class Task {
     }).catch(() => answer);
   }
 
+  /** The agent has its answer, and will think for a while. Where hooks tell of its task, they see to this. */
+  async rest(folder: string): Promise<void> {
+    const tracker = await this.trackers.get(folder);
+    if (tracker instanceof Error || !tracker || this.checks.latestTask(tracker.baseline.snapshot.workspace)) return;
+    tracker.headStart.whenIdle();
+  }
+
   private begin(folders: string[]): void {
     const { caller, window } = this.client;
     for (const folder of folders.filter((each) => !this.trackers.has(each))) {

@@ -146,9 +146,18 @@ export async function inWorkspace(
   for (const [reason, some] of unserved) {
     noteUnsearched(scope, candidates.length > 0 ? some.filter((file) => !isIncidental(file)) : some, reason);
   }
+  if (candidates.length === 0) noteUnreadable(scope, code.groups);
   const problems = candidates.length === 0 ? scope.config.problems : [];
   const absence = `No symbol ${parts.join('.')} in ${folder === undefined ? 'the workspace' : scope.display(folder)}.`;
   return nonEmpty(scope, candidates, [absence, 'Try workspaceSymbol with part of the name.', ...problems].join(' '));
+}
+
+/** A file that holds the name but is no text to us may be why nothing was found. */
+function noteUnreadable(scope: Scope, groups: Group[]): void {
+  for (const file of groups.flatMap(({ files }) => files)) {
+    const reading = scope.workspace.texts.read(file);
+    if (reading.kind === 'unreadable') noteUnsearched(scope, [file], `it ${reading.reason}.`);
+  }
 }
 
 async function amongGroups(scope: Scope, groups: Group[], parts: string[]): Promise<Candidate[]> {

@@ -49,6 +49,8 @@ export interface Behaviour {
   settle?(session: Session, files: string[]): Promise<void>;
   /** Loads whatever the server needs in order to see these files, and returns those that it still cannot see. */
   cover?(session: Session, files: string[]): Promise<string[]>;
+  /** Whether the file's findings can be had without loading anything more. Without it, none are asked for ahead. */
+  hasLoaded?(file: string): boolean;
   /** Names the part of the root that a file is in. A search from one part may miss the others. The main part is ''. */
   partOf?(file: string): string;
   /** Fresh findings. It may return a caveat that makes the answer incomplete. */

@@ -63,6 +63,13 @@ test.each([
   expect(text).toMatch(cause);
 });
 
+test('a name that only a file with a NUL holds is not denied', async () => {
+  sandbox.write({ 'nul.ts': 'export const hidden = "\0";\n' });
+  expect(await sandbox.ask('findReferences', { symbol: 'hidden' })).toMatch(
+    /^(Incomplete|Unavailable): .*nul\.ts.* is binary/,
+  );
+});
+
 test('fields filled with null or nothing are as good as absent', async () => {
   expect(await sandbox.ask('findReferences', { symbol: 'f', filePath: '', line: null })).toMatch(/^1 reference to f/);
 });

@@ -25,6 +25,7 @@ export const queries: Feature = (engine) => (client) => {
     if (!rows) {
       if (operation !== 'checkEdits') answer = await task.withLateVerdict(request, answer);
       const title = `${operation} ${symbol ?? input.query ?? filePath ?? ''}`.trim();
+      void task.rest(request.folder);
       engine.announce(client, answer, { folder: request.folder, title, at });
     }
     return answer;

@@ -28,6 +28,14 @@ export const gopls: Dialect = {
   attach(server) {
     const { root, workspace } = server;
     const placed = new Set(workspace.filesWhere((file) => file.endsWith('.go')));
+    // It has a view for each module and each build, and searches only the view of the file that is asked about.
+    const partOf = (file: string): string => {
+      const module = ancestors(path.dirname(file), root).find((folder) =>
+        workspace.files().has(path.join(folder, 'go.mod')),
+      );
+      const constraint = /^\/\/go:build .*/m.exec(workspace.text(file)?.slice(0, 2000) ?? '')?.[0];
+      return [module === root ? '' : module, constraint, PLATFORM_SUFFIX.exec(file)?.[1]].join('');
+    };
     return {
       ready: readyOnceParsed(),
       // It learns which package a new file is in only when it is asked to check it.
@@ -38,14 +46,8 @@ export const gopls: Dialect = {
         return pullDiagnostics(session, created, (file) => placed.add(file));
       },
       diagnostics: pullDiagnostics,
-      // It has a view for each module and each build, and searches only the view of the file that is asked about.
-      partOf(file) {
-        const module = ancestors(path.dirname(file), root).find((folder) =>
-          workspace.files().has(path.join(folder, 'go.mod')),
-        );
-        const constraint = /^\/\/go:build .*/m.exec(workspace.text(file)?.slice(0, 2000) ?? '')?.[0];
-        return [module === root ? '' : module, constraint, PLATFORM_SUFFIX.exec(file)?.[1]].join('');
-      },
+      partOf,
+      hasLoaded: (file) => partOf(file) === '',
     };
   },
 };

@@ -106,6 +106,7 @@ export const pyright: Dialect = {
       onLog(message) {
         hasListedFiles ||= /^(Found \d+ source files?|No source files found)/.test(message);
       },
+      hasLoaded: isIncluded,
       cover: (_session, files) =>
         Promise.resolve(files.filter((file) => !isIncluded(file) && !server.documents.pin(file))),
       // A pull says "clean" for a file that is not open; this one opens each.

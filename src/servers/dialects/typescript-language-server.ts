@@ -143,6 +143,7 @@ export const typescriptLanguageServer: Dialect = {
         await load(session, file);
       },
       cover,
+      hasLoaded: (file) => projects.has(file),
       missesCallers: () => projects.areSeveral,
       settle(_session, files) {
         // tsserver's own watcher is late; closing a document makes it look at the disk.

@@ -55,6 +55,10 @@ export class Projects {
     return this.keeperOfConfig.size + Number(this.hasLooseFiles) > 1;
   }
 
+  has(file: string): boolean {
+    return this.keepers.has(file);
+  }
+
   /** Loads the projects of these files, and returns the files that there was no room for. */
   async cover(session: Session, files: string[]): Promise<string[]> {
     const { documents, workspace } = session.server;

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { fileOf } from '../contender';
 import type { Case, EditCase } from '../workload';
 import { pose, type Stage } from './stage';
@@ -20,7 +21,12 @@ async function verdicts({ session, sandbox, record }: Stage, measure: string, ca
   }
 }
 
+/** What is measured: a model reads and thinks before its first edit. Every contender gets this pause. */
+const THINKING_TIME = 5000;
+
 export async function checks(stage: Stage) {
+  await stage.session.ask(stage.workload.cold.question);
+  await setTimeout(THINKING_TIME);
   // So that no contender is timed on its first check. Its text is no timed edit's, whose verdict could be remembered.
   const [first] = stage.workload.cleanEdits;
   const edit = { ...first.edit, text: `${first.edit.text}${stage.language.comment} A note.\n` };

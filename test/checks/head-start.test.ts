@@ -1,0 +1,31 @@
+import { setTimeout } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { QueryRequest } from '../../src/engine/protocol';
+import { placesIn } from '../support/places';
+import { sandboxForTest } from '../support/sandbox';
+
+test('an edit before, during or after the asking ahead for old findings gets the same verdict', async () => {
+  const library = (type: string) => `export function f(n: ${type}) {}\n`;
+  const users = Array.from({ length: 20 }, (_, index) => `user${index + 10}.ts`);
+  const user = "import { f } from './a';\nf(1);\nexport const old: string = 1;\n";
+  const files = {
+    'tsconfig.json': '{}',
+    'a.ts': library('number'),
+    ...Object.fromEntries(users.map((name) => [name, user])),
+  };
+  const sandbox = await sandboxForTest({ files });
+  // The pauses are the scenario: asking ahead begins 200 ms after an answer.
+  for (const pause of [0, 205, 230, 280, 1500]) {
+    const connection = await sandbox.connect();
+    const ask = async (input: object) => (await connection.sendRequest(QueryRequest, { input })).text;
+    expect(await ask({ operation: 'checkEdits' })).toMatch(/^No new errors/);
+    await ask({ operation: 'hover', symbol: 'f' });
+    await setTimeout(pause);
+    sandbox.write({ 'a.ts': library('string') });
+    const verdict = await ask({ operation: 'checkEdits' });
+    expect(verdict).toMatch(/^20 new errors in 20 files/);
+    expect(placesIn(verdict)).toEqual(users.map((name) => `${name}:2:3`));
+    sandbox.write({ 'a.ts': library('number') });
+    connection.dispose();
+  }
+});
