@@ -1,7 +1,7 @@
 import { Incomplete } from '../platform/report';
 import type { Scope } from '../servers/scope';
 import type { FileTest } from '../workspace/workspace';
-import { projectFileOf } from './impact/languages';
+import { isOtherCode, projectFileOf } from './impact/languages';
 import { Snapshot } from './snapshot';
 import { hasParser } from './syntax';
 
@@ -16,6 +16,7 @@ export interface Baseline {
 export function sourcesIn(scope: Scope): FileTest {
   return (file) =>
     hasParser(file) ||
+    isOtherCode(file) ||
     scope.isSource(file) ||
     projectFileOf(file) !== undefined ||
     scope.config.linters(file).length > 0;

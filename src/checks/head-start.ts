@@ -62,7 +62,7 @@ export class HeadStart {
     const stamps = workspace.files();
     return services.pool
       .in(folder)
-      .filter(({ entry, server }) => entry.diagnostics && server?.behaviour.hasLoaded)
+      .filter(({ entry, server }) => entry.diagnostics && server && 'hasLoaded' in server.behaviour)
       .flatMap((slot) =>
         workspace
           .filesWhere((file) => slot.entry.languageOf(file) !== undefined)

@@ -3,7 +3,7 @@ import { groupBy, uniqueBy } from '../platform/collections';
 import { plural, type Report } from '../platform/report';
 import type { Scope } from '../servers/scope';
 import { type Located, rowsOf, tally } from './finding';
-import { projectFileOf, standsAlone } from './impact/languages';
+import { isOtherCode, projectFileOf, standsAlone } from './impact/languages';
 import type { Lane } from './lane';
 import type { Tracker } from './tracker';
 import type { Introduced, Verdict } from './verdict';
@@ -48,6 +48,9 @@ export function gapsOf(scope: Scope, { lanes, edits }: Tracker): string[] {
     if (route?.kind !== 'unusable' || route.cause === 'disabled') continue;
     gaps.push(`The users of deleted files went unchecked: ${route.reason}`);
   }
+  const unclaimed = edits.changedFiles().filter((file) => isOtherCode(file) && scope.route(file).kind === 'unclaimed');
+  if (unclaimed.length > 0)
+    gaps.push(`${scope.list(unclaimed)} went unchecked: no server claims such files. Add one to lsp.json.`);
   if (edits.unknown.size > 0) {
     gaps.push(`${scope.list([...edits.unknown])} changed, but the old or the new text is too large or unreadable.`);
   }

@@ -13,7 +13,7 @@ export const CLIENT_CAPABILITIES: ClientCapabilities = {
     didChangeConfiguration: {},
     didChangeWatchedFiles: { dynamicRegistration: true },
     executeCommand: {},
-    fileOperations: { willRename: true, didRename: true },
+    fileOperations: { willRename: true },
     symbol: { symbolKind },
   },
   textDocument: {

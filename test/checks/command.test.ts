@@ -36,6 +36,15 @@ test('sextant check compares the working tree with HEAD, or with --since', async
   });
 });
 
+test('changed code that no server claims is named, and a note is not', async () => {
+  const sandbox = await sandboxForTest({ files: { 'A.scala': 'object A\n', 'notes.rst': 'A\n' } });
+  sandbox.commit();
+  sandbox.write({ 'notes.rst': 'B\n' });
+  expect((await sandbox.cli(['check'])).code).toBe(0);
+  sandbox.write({ 'A.scala': 'object {\n' });
+  expect((await sandbox.cli(['check'])).stdout).toMatch(/^Incomplete: A\.scala went unchecked: no server claims/);
+});
+
 test('a client whose baseline was lost with the engine is told so', async () => {
   const sandbox = await sandboxForTest({ files: T });
   const connection = await sandbox.connect({ resumed: true });

@@ -172,9 +172,10 @@ export class Sandbox {
     const socket = await tryConnect(socketPath(this.home));
     if (socket) {
       const connection = connectOver(socket, { client: 'cli', environment: this.env, cwd: this.home, root: this.home });
-      const { enginePid } = await connection.sendRequest(StatusRequest, {});
-      process.kill(enginePid, 'SIGTERM');
-      await vi.waitUntil(() => !isAlive(enginePid), 30_000);
+      // An engine that the test has just killed may still accept a connection.
+      const { enginePid } = (await connection.sendRequest(StatusRequest, {}).catch(() => undefined)) ?? {};
+      if (enginePid) process.kill(enginePid, 'SIGTERM');
+      await vi.waitUntil(() => !enginePid || !isAlive(enginePid), 30_000);
     }
     // Go makes its module cache read-only.
     execFileSync('chmod', ['-R', 'u+w', this.top]);

@@ -41,6 +41,14 @@ export function standsAlone(file: string): boolean {
   return /\.(jsonc?|ya?ml|toml|xml|css|html?|md|txt)$|(^|\.)dockerfile$/i.test(path.basename(file));
 }
 
+const OTHER_CODE =
+  /\.(scala|groovy|fsx?|vb|m|mm|cu|r|p[lm]|[eh]rl|elm|nim|cr|d|v|sv|vhdl?|f(90|95|03|08)?|ad[abs]|pas|lisp|el|scm|rkt|purs|res|sol|odin|gd|tcl|coffee|pyx|proto|zsh)$/i;
+
+/** Source code in a language that the catalog lacks, as against a note or an asset. */
+export function isOtherCode(file: string): boolean {
+  return OTHER_CODE.test(file);
+}
+
 interface ProjectFile {
   name: RegExp;
   family: Family;

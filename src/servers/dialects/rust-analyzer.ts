@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
+import { within } from '../../platform/waiting';
 import { uriOf } from '../../workspace/uris';
 import { roundTrip } from '../diagnostics';
 import type { Dialect } from '../dialect';
@@ -9,6 +10,8 @@ import { anything } from '../replies';
 const serverStatus = z.object({ quiescent: z.boolean(), health: z.string(), message: z.string().nullish() });
 /** The title of its check: `cargo check`, `cargo clippy (#2)`. */
 const CHECK = /^cargo (?!metadata)/;
+/** A check that it cancels ends like one that finished. Only the next one's beginning, 50 ms later, tells them apart. */
+const RESTART_MS = 200;
 const OPTIONS = {
   // A folder of its own under target/, so that the user's builds never wait for its lock.
   cargo: { targetDir: true },
@@ -69,11 +72,16 @@ export const rustAnalyzer: Dialect = {
         failures.length = 0;
         server.notify('rust-analyzer/runFlycheck', { textDocument: null });
         const hasChecked = (): boolean => inbox.progress.size === 0 && inbox.hasFinished(CHECK, since);
-        // It publishes after it reports the end, and also reports the end of a check that it is restarting.
-        do {
+        for (let seen = -1; failures.length === 0 && seen !== inbox.progressedAt;) {
           await session.until(() => failures.length > 0 || hasChecked());
+          seen = inbox.progressedAt;
+          await within(
+            RESTART_MS,
+            session.until(() => inbox.progressedAt !== seen),
+          );
+          // It publishes after it reports the end.
           await roundTrip(session);
-        } while (failures.length === 0 && !hasChecked());
+        }
         if (failures.length > 0) return `rust-analyzer could not run the compiler: ${failures[0]}`;
         const unsaved = server.workspace.texts.unsavedFiles().filter((file) => server.entry.languageOf(file));
         if (unsaved.some((file) => server.workspace.text(file) !== server.workspace.texts.diskText(file))) {
