@@ -8,6 +8,8 @@ import { standsAlone } from './impact/languages';
 import type { Tracker } from './tracker';
 
 const MAX_SERVERS = 2;
+/** The agent's own first search may have to wait for it. */
+const REHEARSAL_MS = 500;
 /** A language with a smaller share of the source files is started when it is first edited. */
 const MIN_SHARE = 0.1;
 
@@ -50,5 +52,7 @@ async function rehearse(scope: Scope, session: Session, file: string): Promise<v
   const { position } = first;
   const name = first.path.at(-1) ?? '';
   await scope.workspace.filesContaining(name, (each) => session.server.entry.languageOf(each) !== undefined);
-  await session.ask(file, 'textDocument/references', { position, context: { includeDeclaration: true } }, anything);
+  const params = { position, context: { includeDeclaration: true } };
+  const search = session.run((inside) => inside.ask(file, 'textDocument/references', params, anything), REHEARSAL_MS);
+  await search.catch(() => undefined);
 }
