@@ -111,3 +111,18 @@ test('a changed entry restarts its server alone, a removed one stops, and creden
   expect(await sandbox.ask('status')).toMatch(/^1 server running/);
   expect(await sandbox.processes('other')).toMatchObject([{ pid }]);
 });
+
+test('a stop during a restart stands', async () => {
+  const fake = fakeServer(({ connection, require }) => {
+    connection.onRequest('textDocument/references', () => []);
+    if (require('fs').existsSync('mute')) connection.onRequest('initialize', () => new Promise(() => undefined));
+  });
+  const sandbox = await sandboxForTest({ files, servers: { fake } });
+  await sandbox.ask('findReferences', target);
+  sandbox.write({ mute: '' });
+  const restarting = sandbox.cli(['restart', 'fake']);
+  await expect.poll(() => sandbox.processes('fake')).toMatchObject([{ state: 'starting' }]);
+  await sandbox.cli(['stop']);
+  expect((await restarting).stdout).toMatch(/^Unavailable: fake was stopped/);
+  expect(await sandbox.processes('fake')).toEqual([]);
+});

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { setListedTrust } from '../../config/trust';
 import { plural, Unavailable } from '../../platform/report';
 import { Scope, type ScopeRequest } from '../../servers/scope';
+import { ServerEnded } from '../../servers/server';
 import type { Slot } from '../../servers/slot';
 import { answerRead } from '../../tools/run';
 import { folderStatus, testReport, whichReport } from '../../tools/status';
@@ -81,5 +82,9 @@ export const servers: Feature = (engine) => {
 
 async function restart(scope: Scope, name: string, file: string): Promise<void> {
   const entry = scope.config.entry(name);
-  if (entry && scope.workspace.texts.source(file)) await scope.sessionOf(scope.assign(file, entry), file);
+  if (!entry || !scope.workspace.texts.source(file)) return;
+  await scope.sessionOf(scope.assign(file, entry), file).catch((error: unknown) => {
+    // Tried again like a read, it would undo a stop that came meanwhile.
+    throw error instanceof ServerEnded ? new Unavailable(error.message) : error;
+  });
 }
