@@ -1,7 +1,6 @@
 import { after } from '../platform/waiting';
 import type { Scope } from '../servers/scope';
 import type { Slot } from '../servers/slot';
-import { findingsOf } from './finding';
 import type { Tracker } from './tracker';
 
 /** Calls that follow each other closer than this are left undisturbed. */
@@ -88,9 +87,7 @@ export class HeadStart {
       const { found, caveat } = await (await scope.session(file)).diagnostics([file], entry.requestTimeout);
       await workspace.refresh();
       if (workspace.version !== version) return false;
-      const diagnostics = found.get(file);
-      if (diagnostics && !caveat && scope.gaps.size === 0)
-        tracker.rememberOld(route.entry, file, findingsOf(diagnostics));
+      if (!caveat && scope.gaps.size === 0) tracker.rememberOld(route.entry, found);
       return true;
     });
   }

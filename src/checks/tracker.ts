@@ -5,12 +5,12 @@ import { Incomplete } from '../platform/report';
 import { EXPIRED, Gate, within } from '../platform/waiting';
 import { Scope } from '../servers/scope';
 import type { Services } from '../servers/services';
-import type { Session } from '../servers/session';
+import type { Findings, Session } from '../servers/session';
 import type { Caller } from '../servers/trust';
 import { type Baseline, sourcesIn } from './baseline';
 import type { Change } from './changes';
 import { EditsSoFar } from './edits-so-far';
-import { type Finding, findingsOf } from './finding';
+import { findingsOf } from './finding';
 import { HeadStart } from './head-start';
 import type { Impact } from './impact/impact';
 import { Lane, type LaneOwner } from './lane';
@@ -166,11 +166,11 @@ export class Tracker implements LaneOwner {
     const { found } = await session.diagnostics(files, scope.remaining);
     await scope.workspace.refresh();
     if (!isUntouched() || scope.gaps.size > 0) return;
-    this.lane(entry).old.remember(new Map([...found].map(([file, diagnostics]) => [file, findingsOf(diagnostics)])));
+    this.rememberOld(entry, found);
   }
 
-  rememberOld(entry: ServerEntry, file: string, findings: Finding[]): void {
-    this.lane(entry).old.remember(new Map([[file, findings]]));
+  rememberOld(entry: ServerEntry, found: Findings['found']): void {
+    this.lane(entry).old.remember(new Map([...found].map(([file, diagnostics]) => [file, findingsOf(diagnostics)])));
   }
 
   dispose(): Promise<unknown> {
