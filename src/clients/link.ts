@@ -31,7 +31,7 @@ export class EngineLink {
     return (this.current = connecting);
   }
 
-  /** Always gives an answer. A read that the engine's end cut off is asked once more; a write never is. */
+  /** Always gives an answer. A read that the engine's end cut off is asked again; a write never is. */
   async ask<P, R extends Answer>(
     type: RequestType<P, R, void>,
     params: P,
@@ -50,7 +50,8 @@ export class EngineLink {
     };
     const again = (error: unknown): Promise<R> => (error instanceof EngineSilent ? Promise.reject(error) : send());
     try {
-      return await (writes ? send() : send().catch(again));
+      // A dying engine drops its clients before it stops listening, so the second try may reach it too.
+      return await (writes ? send() : send().catch(again).catch(again));
     } catch (error) {
       const next = writes ? 'Look at the files before trying again.' : 'Try again.';
       return { status: 'unavailable', text: `Unavailable: The engine did not answer (${messageOf(error)}). ${next}` };

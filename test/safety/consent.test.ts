@@ -45,9 +45,7 @@ test('one prompt for many calls and callers; a yes and a no outlive the engine, 
   (await window.prompt(2)).answer(false);
   await expect.poll(() => hover(sandbox)).toMatch(DECLINED);
 
-  const closed = new Promise((done) => window.connection.onDispose(done));
-  process.kill((await sandbox.status()).enginePid, 'SIGKILL');
-  await closed;
+  await sandbox.killEngine();
   window = await windowOn(sandbox);
   expect(await hover(sandbox)).toMatch(DECLINED);
   sandbox.write(entry({ env: { A: '${HOME}' } }));

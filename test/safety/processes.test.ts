@@ -1,4 +1,5 @@
 import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
@@ -175,7 +176,7 @@ describe('the engine', () => {
   test("clients that race after a kill get one, past the stale socket and lock, and it is the user's alone", async () => {
     const sandbox = await sandboxForTest();
     const socket = socketPath(sandbox.home);
-    process.kill((await sandbox.status()).enginePid, 'SIGKILL');
+    await sandbox.killEngine();
     mkdirSync(`${socket}.lock`);
     utimesSync(`${socket}.lock`, 1, 1);
     expect(await Promise.all([1, 2, 3, 4, 5].map(() => status(sandbox)))).toEqual([0, 0, 0, 0, 0]);
@@ -183,6 +184,19 @@ describe('the engine', () => {
     const state = path.join(sandbox.home, '.mework/sextant');
     const owned = [socket, path.dirname(socket), state, `${state}/pointer`, `${state}/engine.log`];
     expect(owned.map((file) => statSync(file).mode & 0o077)).toEqual([0, 0, 0, 0, 0]);
+  });
+
+  test('a read is answered though its engine dies, and accepts one more connection as it does', async () => {
+    const sandbox = await sandboxForTest();
+    await sandbox.killEngine();
+    rmSync(socketPath(sandbox.home));
+    let accepted = 0;
+    const dying = createServer((socket) => {
+      if (++accepted === 2) dying.close();
+      socket.once('data', () => socket.destroy());
+    }).listen(socketPath(sandbox.home));
+    expect(await status(sandbox)).toBe(0);
+    expect(accepted).toBe(2);
   });
 
   test("one whose socket was removed leaves its successor's alone", async () => {

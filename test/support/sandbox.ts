@@ -167,6 +167,13 @@ export class Sandbox {
     return (await this.status()).servers.filter((server) => server.name === name).flatMap((server) => server.processes);
   }
 
+  /** For a test whose clients do not start another. A dying engine still accepts connections for a moment. */
+  async killEngine() {
+    process.kill((await this.status()).enginePid, 'SIGKILL');
+    await vi.waitUntil(async () => !(await tryConnect(socketPath(this.home)))?.destroy(), 30_000);
+    (await this.shared)?.dispose();
+  }
+
   async dispose() {
     for (const connection of this.connections) connection.dispose();
     const socket = await tryConnect(socketPath(this.home));
