@@ -16,11 +16,12 @@ export function within<T>(milliseconds: number, work: Promise<T>): Promise<T | t
   });
 }
 
-/** Runs long synchronous work in slices, so that other callers are served meanwhile. */
-export async function eachInSlices<T>(items: Iterable<T>, work: (item: T) => void): Promise<void> {
+/** Runs long work that never waits for I/O in slices, so that other callers are served meanwhile. */
+export async function eachInSlices<T>(items: Iterable<T>, work: (item: T) => unknown): Promise<void> {
   let sliceEnd = performance.now() + 10;
   for (const item of items) {
-    work(item);
+    const result = work(item);
+    if (result instanceof Promise) await result;
     if (performance.now() < sliceEnd) continue;
     await setImmediate();
     sliceEnd = performance.now() + 10;

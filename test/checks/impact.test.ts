@@ -78,6 +78,88 @@ describe('TypeScript', () => {
   });
 });
 
+describe('declared types stop a change', () => {
+  const user = (name: string, text: string) => ({
+    [`${name}.ts`]: `import * as a from './a';\n${text}`,
+    [`${name}_user.ts`]: `import { x } from './${name}';`,
+  });
+  const changed = (text: string) =>
+    affected({ 'a.ts': 'export const f = (n: 1) => n;\nexport const g = 1;', ...user('b', text) }, 'a.ts', '1', '2');
+
+  test.each([
+    'export const x: Fn = a.f;',
+    'export const x = (): number => a.f(1);',
+    'export const x = a.f as Fn;',
+    'export class x { y: Fn = a.f }',
+    'export const x = a.g;\na.f(1);',
+    "const f = a.f;\nexport const x = { f: 'f', g: a.g.f };",
+  ])('%s', async (text) => expect(await changed(text)).toBe('b'));
+
+  test.each([
+    'export const x = a.f;',
+    'export const x = a;',
+    'export { a as x };',
+    'export const x = [a.f] as const;',
+    'export const x: typeof a.f = null!;',
+    'const y: Fn | undefined = a.f;\nexport const x = y;',
+    'const f = a.f;\nexport const x = { f };',
+    'const f = [a.f];\nexport const x = [...f];',
+    'const f = a.f(1);\nexport const x = `${f}` as const;',
+  ])('but not in %s', async (text) => expect(await changed(text)).toBe('b b_user'));
+
+  test('an import may stand anywhere, and look like an example', async () => {
+    const files = {
+      'a.ts': 'export const f = 1;',
+      'late.ts': "const x = () => {\n  return f;\n};\nimport {\n  f\n} from\n  './a';",
+      'spaced.ts': "import\n  * as a from './a';\na.f;",
+      'required.ts': "import a = require('./a');\na.f;",
+      'example.ts': "/**\n * import { f } from './a';\n */\nexport const f = 1;",
+    };
+    expect(await affected(files, 'a.ts', '1', '2')).toBe('late required spaced');
+  });
+
+  test('two folders of one name are both followed', async () => {
+    const files = {
+      'a/utils/index.ts': 'export const f = 1;',
+      'b/utils/index.ts': "import { f } from '../../a/utils';\nexport default f;",
+      'b/utils/inner.ts': "import value from '.';",
+    };
+    expect(await affected(files, 'a/utils/index.ts', '1', '2')).toBe('index inner');
+  });
+});
+
+describe('Python modules of one name', () => {
+  const files = {
+    'shop/models.py': 'def f():\n    return 1\ndef g():\n    return 0\n',
+    'blog/models.py': 'def f():\n    return 1\n',
+    'shop/views.py':
+      'from . import models\ndef uses_f():\n    return models.f()\ndef uses_g():\n    return models.g()\n',
+    'shop/everything.py': 'from .views import *\n',
+    'shop/renamer.py': 'from shop import models as tables\n',
+  };
+
+  test.each([
+    ['from blog.models import f', false],
+    ['from blog import models\nprint(models)', false],
+    ['import blog.models\nblog.models.f()', false],
+    ['from shop.views import uses_g', false],
+    ['from shop.everything import uses_g', false],
+    ['from shop.models import f', true],
+    ['from models import f', true],
+    ['import shop.models as m\nm.f()', true],
+    ['from shop.views import uses_f', true],
+    ['from shop.everything import *\nuses_f()', true],
+    ['from shop.views import models\nmodels.f()', true],
+    ['from shop import views\nviews.models.f()', true],
+    ['from shop.everything import models\nmodels.f()', true],
+    ['from shop.everything import *\nmodels.f()', true],
+    ['from shop.renamer import tables\ntables.f()', true],
+  ])('%j', async (text, isReached) => {
+    const found = await affected({ ...files, 'user.py': text }, 'shop/models.py', '1', '"1"');
+    expect(found.split(' ').includes('user')).toBe(isReached);
+  });
+});
+
 describe('Python', () => {
   const files = {
     'pkg/__init__.py': 'from .a import f\n',

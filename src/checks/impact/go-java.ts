@@ -18,7 +18,7 @@ function goDeclarations(node: SyntaxNode): Declaration[] {
       declaration(text, { names: wordsOf(text), mentions: [] }),
     );
   }
-  const surface = unindented(surfaceOf(node, ['comment', 'block'], () => true));
+  const surface = unindented(surfaceOf(node, descendantsOf(node, 'comment', 'block')));
   const receiver = node.childForFieldName('receiver');
   // A method is a part of its type.
   const names = receiver
@@ -41,7 +41,7 @@ export const summariseJava: Summariser = (root) => {
   return summary(
     nodes.map((node) => {
       const hidden = ['line_comment', 'block_comment', 'block', 'constructor_body'];
-      const surface = unindented(surfaceOf(node, hidden, () => true));
+      const surface = unindented(surfaceOf(node, descendantsOf(node, ...hidden)));
       if (node.type === 'module_declaration') return declaration(surface, { reach: 'everything' });
       if (node.type === 'import_declaration' && !surface.includes('*')) {
         return declaration(surface, { names: wordsOf(surface).slice(-1) });

@@ -3,18 +3,19 @@ import { groupBy, RecentMap } from '../../platform/collections';
 import { shortHash } from '../../platform/locations';
 import type { Workspace } from '../../workspace/workspace';
 import type { Change } from '../changes';
-import { extensionOf, grammarOf, type Parsers } from '../parsers';
+import { extensionOf, grammarOf, type Parsers, type SyntaxNode } from '../parsers';
 import { type Family, familyOf, reconfigured, standsAlone, SUMMARISERS } from './languages';
 import { Spread, type Summarise } from './spread';
-import { damageOf } from './summary';
+import { type Damage, damageOf, type Summary } from './summary';
+import { throughImports } from './typescript';
 
 const CACHED_DECLARATIONS = 30_000;
 
 /** Finds the files whose findings a change can affect, without asking a server. */
 export class Impact {
-  private readonly summaries = new RecentMap<string, NonNullable<Awaited<ReturnType<Summarise>>>>(
+  private readonly summaries = new RecentMap<string, Summary & Damage>(
     CACHED_DECLARATIONS,
-    ({ declarations }) => declarations.length + 1,
+    ({ declarations, needs }) => declarations.length + needs.size / 20 + 1,
   );
 
   constructor(private readonly parsers: Parsers) {}
@@ -53,14 +54,15 @@ export class Impact {
     return new Set(affected.flatMap((files) => [...files]).filter((file) => serverOf(file) !== undefined));
   }
 
-  private readonly summarise: Summarise = async (file, text) => {
+  private readonly summarise: Summarise = async (file, text, extent) => {
     const [grammar, family] = [grammarOf(file), familyOf(file)];
     const summariser = family && SUMMARISERS[family];
     if (!grammar || !summariser) return undefined;
-    const key = shortHash(`${file}\n${text}`);
+    const isPart = extent === 'imports' && family === 'script';
+    const key = `${shortHash(`${file}\n${text}`)} ${isPart}`;
+    const read = (root: SyntaxNode): Summary & Damage => ({ ...summariser(root, file, text), ...damageOf(root) });
     const summary =
-      this.summaries.get(key) ??
-      (await this.parsers.parse(grammar, text, (root) => ({ ...summariser(root, file, text), ...damageOf(root) })));
+      this.summaries.get(key) ?? (await this.parsers.parse(grammar, isPart ? throughImports(text) : text, read));
     return summary && this.summaries.set(key, summary);
   };
 }

@@ -1,18 +1,9 @@
-import path from 'node:path';
+import { groupBy } from '../../platform/collections';
 import { childrenOf, descendantsOf, type SyntaxNode } from '../parsers';
+import { bindingsOf, chainNeeds, memberNeeds } from './python-imports';
+import { lastName } from './python-modules';
 import { endsBlock, inertStatements, MAY_NOT_RETURN, outermost } from './slice';
-import {
-  ANY,
-  type Declaration,
-  declaration,
-  exportKey,
-  memberChains,
-  type Summariser,
-  summary,
-  surfaceOf,
-  WHOLE,
-  wordsOf,
-} from './summary';
+import { type Declaration, declaration, type Summariser, summary, surfaceOf, WHOLE, wordsOf } from './summary';
 
 const IMPORTS = ['import_statement', 'import_from_statement'];
 const SIMPLE_STATEMENTS = ['expression_statement', 'pass_statement'];
@@ -59,12 +50,13 @@ function influenceOf(statement: SyntaxNode): string[] | 'always' {
 }
 
 function surfaceOfStatement(node: SyntaxNode): string {
-  const inert = new Set(
-    outermost(descendantsOf(node, 'block').filter(({ parent }) => parent?.type === 'function_definition'))
-      .filter((body) => !isOpaqueBody(body))
-      .flatMap((body) => inertStatements(body, SIMPLE_STATEMENTS, influenceOf)),
-  );
-  return surfaceOf(node, ['comment', 'block', ...SIMPLE_STATEMENTS], (part) => inert.has(part.id) || isHidden(part));
+  const inert = outermost(descendantsOf(node, 'block').filter(({ parent }) => parent?.type === 'function_definition'))
+    .filter((body) => !isOpaqueBody(body))
+    .flatMap((body) => inertStatements(body, SIMPLE_STATEMENTS, influenceOf));
+  return surfaceOf(node, [
+    ...inert,
+    ...descendantsOf(node, 'comment', 'block', 'expression_statement').filter(isHidden),
+  ]);
 }
 
 function isHidden(node: SyntaxNode): boolean {
@@ -89,62 +81,28 @@ function boundNames(node: SyntaxNode): string[] {
   return [...wordsOf(target?.text ?? ''), ...childrenOf(node).flatMap(boundNames)];
 }
 
-interface Binding {
-  local: string;
-  how: string;
-  needs: string[];
-}
-
-/** `a.b.c` stands on `b` of `a` and `c` of `b`; each may be a module, and the last may be used as a whole. */
-function chainNeeds(chain: string[], isUsed: boolean): string[] {
-  return chain.flatMap((name, index) => {
-    const member = chain[index + 1] ?? (isUsed ? ANY : WHOLE);
-    return [exportKey(name, WHOLE), exportKey(name, member)];
-  });
-}
-
-function bindingsOf(node: SyntaxNode, file: string, uses: string): Binding[] {
-  const from = node.childForFieldName('module_name')?.text ?? '';
-  const [, dots = '', dotted = ''] = /^(\.*)(.*)$/s.exec(from) ?? [];
-  const base = dotted ? wordsOf(dotted) : dots ? [path.basename(path.resolve(file, '../'.repeat(dots.length)))] : [];
-  const module = dotted ? dotted.split('.').at(-1) : base[0];
-  const inPackages = base.map((name) => exportKey(name, WHOLE));
-
-  if (childrenOf(node).some(({ type }) => type === 'wildcard_import')) {
-    return [{ local: WHOLE, how: node.text, needs: [...inPackages, exportKey(module ?? '', ANY)] }];
-  }
-  return node.childrenForFieldName('name').flatMap((item) => {
-    const alias = item?.childForFieldName('alias')?.text;
-    const name = ((alias ? item?.childForFieldName('name') : item)?.text ?? '').split('.');
-    const local = alias ?? name[0] ?? '';
-    const bound = alias ? name.slice(-1) : name.slice(0, 1);
-    const needs = [
-      ...inPackages,
-      ...(module === undefined ? [] : [exportKey(module, name[0] ?? '')]),
-      // Under another name, a module that is passed on could not be recognised by those who use it.
-      ...name.map((part) => exportKey(part, WHOLE)),
-      ...(alias ? chainNeeds(bound, true) : []),
-      ...memberChains(uses, local).flatMap((members) => chainNeeds([...bound, ...members], true)),
-    ];
-    return [{ local, how: `${from} ${item?.text}`, needs }];
-  });
-}
-
 export const summarisePython: Summariser = (root, file) => {
-  const uses = surfaceOf(root, [...IMPORTS, 'comment'], () => true);
+  const uses = surfaceOf(root, descendantsOf(root, ...IMPORTS, 'comment'));
   const statements = childrenOf(root).filter((node) => node.type !== 'comment' && !isDocstring(node));
-  const bodyNeeds: string[] = [];
   const ownNames = new Set(statements.flatMap(boundNames));
+  const bindingsIn = statements.map((node) =>
+    descendantsOf(node, ...IMPORTS).flatMap((statement) => bindingsOf(statement, file)),
+  );
+  const all = bindingsIn.flat();
+  const byLocal = groupBy(all, ({ local }) => local);
 
-  const declarations = statements.flatMap((node): Declaration[] => {
-    const imports = descendantsOf(node, ...IMPORTS);
-    const bindings = imports.flatMap((statement) => bindingsOf(statement, file, uses));
+  const declarations = statements.flatMap((node, index): Declaration[] => {
+    const bindings = bindingsIn[index] ?? [];
     const isDefinition = DEFINITIONS.test((node.childForFieldName('definition') ?? node).type);
     // Under `if` or `try`, the condition is part of what an import means.
     const condition = IMPORTS.includes(node.type) ? '' : (node.text.split('\n', 1)[0] ?? '');
-    const imported = (isDefinition ? [] : bindings).map(({ local, how, needs }) =>
+    const imported = (isDefinition ? [] : bindings).flatMap(({ local, how, target, needs }) => [
       declaration(`${condition} ${how}`, { names: [local], mentions: [], needs, exports: [local] }),
-    );
+      // Under another name, a module that is passed on could not be recognised by those who use it.
+      ...(local !== WHOLE && lastName(target) !== local
+        ? [declaration('', { needs: chainNeeds([target]), exports: [local] })]
+        : []),
+    ]);
     if (IMPORTS.includes(node.type)) return imported;
 
     const surface = surfaceOfStatement(node);
@@ -155,11 +113,12 @@ export const summarisePython: Summariser = (root, file) => {
     const bound = boundNames(node).filter((name) => name !== '__all__');
     // An assertion narrows what it names.
     const names = node.type === 'assert_statement' ? words.filter((word) => ownNames.has(word)) : bound;
-    const own = isDefinition ? bindings : [];
-    bodyNeeds.push(...own.flatMap(({ needs }) => needs));
-    const needs = own.filter(({ local }) => words.includes(local)).flatMap(({ needs }) => needs);
+    const own = bindings.filter(({ local }) => isDefinition && words.includes(local));
+    const needs = [...own.flatMap((each) => each.needs), ...memberNeeds(surface, byLocal)];
     const exports = names.map((name) => (MODULE_HOOKS.test(name) ? WHOLE : name));
     return [...imported, declaration(surface, { names, needs, exports })];
   });
-  return summary(declarations, bodyNeeds);
+  const needs = [...all.flatMap((each) => each.needs), ...memberNeeds(uses, byLocal)];
+  const passes = byLocal.get(WHOLE)?.map(({ target }) => target);
+  return { ...summary(declarations, needs, passes), binds: all.map(({ target }) => target) };
 };

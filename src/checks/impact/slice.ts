@@ -8,8 +8,8 @@ export type Influence = (statement: SyntaxNode) => string[] | 'always';
 /** A call that may never return changes what is known after it. */
 export const MAY_NOT_RETURN = /exit|abort|fail|raise|throw|die|fatal|panic|never|unreachable/i;
 
-/** The ids of the simple statements, of these types, that nothing else in the function's body depends on. */
-export function inertStatements(body: SyntaxNode, types: string[], influence: Influence): number[] {
+/** The simple statements, of these types, that nothing else in the function's body depends on. */
+export function inertStatements(body: SyntaxNode, types: string[], influence: Influence): SyntaxNode[] {
   const { text, startIndex } = body;
   const candidates = new Map<SyntaxNode, string[]>();
   let rest = '';
@@ -30,7 +30,7 @@ export function inertStatements(body: SyntaxNode, types: string[], influence: In
       for (const word of wordsOf(statement.text)) relevant.add(word);
     }
   }
-  return [...candidates.keys()].map(({ id }) => id);
+  return [...candidates.keys()];
 }
 
 /** Whether the statement ends its block, where a call that never returns is most likely to stand. */

@@ -1,14 +1,20 @@
 import path from 'node:path';
 import { isInside } from '../../platform/paths';
+import { eachInSlices } from '../../platform/waiting';
 import type { Workspace } from '../../workspace/workspace';
 import type { Change } from '../changes';
 import { aliasesOf } from './aliases';
 import { type Family, familyOf } from './languages';
 import { isFolderModule, moduleName } from './modules';
+import { lastName, PassedModules, pythonNames } from './python-modules';
 import { ANY, type Damage, type Declaration, exportKey, GLOBAL, type Summary, UNKNOWN_MODULE, WHOLE } from './summary';
 
-/** Undefined for a file that we cannot summarise. */
-export type Summarise = (file: string, text: string) => Promise<(Summary & Damage) | undefined>;
+/** Undefined for a file that we cannot summarise. For `imports`, most declarations may be missing. */
+export type Summarise = (
+  file: string,
+  text: string,
+  extent: 'imports' | 'all',
+) => Promise<(Summary & Damage) | undefined>;
 
 /** `import '..'` and `from . import` name no module. */
 const IMPORT_OF_FOLDER = /['"]\.[./]*(\/index[.\w]*)?['"]|['"]\.\/index|from\s+\.+\s*import/;
@@ -28,7 +34,15 @@ export class Spread {
   /** For each module, the files that pass its exports on. */
   private readonly passers = new Map<string, Set<string>>();
   private readonly modules = new Map<string, string[]>();
+  /** The folder modules whose importers have been sent for, each with ANY or WHOLE. */
+  private readonly folders = new Set<string>();
   private readonly toVisit = new Set<string>();
+  /** A file is visited again for each tainted name that it holds. */
+  private readonly seen = new Map<string, ReturnType<Summarise>>();
+  private readonly passed = new PassedModules(
+    () => this.workspace.filesWhere(this.isMember),
+    (file) => this.summaryOf(file, this.workspace.text(file) ?? '', 'all'),
+  );
 
   constructor(
     private readonly workspace: Workspace,
@@ -39,15 +53,14 @@ export class Spread {
   async from(changes: readonly Change[]): Promise<void> {
     for (const change of changes) await this.seed(change);
     // A set's iterator also yields what is added, or added again, meanwhile.
-    for (const file of this.toVisit) {
-      if (this.everything) return;
+    await eachInSlices(this.toVisit, (file) => {
       this.toVisit.delete(file);
-      await this.visit(file);
-    }
+      return this.everything ? undefined : this.visit(file);
+    });
   }
 
   private async seed({ file, before, after }: Change): Promise<void> {
-    const versions = await Promise.all([before, after].map((text = '') => this.summarise(file, text)));
+    const versions = await Promise.all([before, after].map((text = '') => this.summarise(file, text, 'all')));
     const [old = [], now = []] = versions.map((version) => version?.declarations);
     const changed = new Set([...differing(old, now), ...differing(now, old)]);
     // What a parser stumbles over is never hidden, so an edit that leaves all surfaces alone is clear even then.
@@ -64,20 +77,38 @@ export class Spread {
   private async visit(file: string): Promise<void> {
     const text = this.workspace.text(file);
     if (text === undefined) return;
-    const summary = await this.summarise(file, text);
+    const namesGlobal = [...this.globals].some((name) => text.includes(name));
+    // Most files that hold a word do not use the export of that name, and their imports are enough to tell.
+    const imports = await this.summaryOf(file, text, 'imports');
+    if (!namesGlobal && imports?.faults === 0 && (await this.taintedNeeds(file, imports)).size === 0) return;
+    const summary = await this.summaryOf(file, text, 'all');
     if (!summary || summary.broken) {
       this.affected.add(file);
       return this.taintWhole(file, summary?.declarations ?? [], false);
     }
-    for (const module of summary.passes) await this.passOn(module, file);
-    const isTainted = (key: string): boolean => this.tainted.has(key);
-    if (![...summary.needs].some(isTainted) && ![...this.globals].some((name) => text.includes(name))) return;
+    const tainted = await this.taintedNeeds(file, summary);
+    if (!namesGlobal && tainted.size === 0) return;
     this.affected.add(file);
     await this.propagate(
       file,
       summary.declarations,
-      ({ needs, mentions }) => needs.some(isTainted) || mentions.some((word) => this.globals.has(word)),
+      ({ needs, mentions }) =>
+        needs.some((key) => tainted.has(key)) || mentions.some((word) => this.globals.has(word.replace('.', ''))),
     );
+  }
+
+  private async taintedNeeds(file: string, { passes, needs }: Summary): Promise<Set<string>> {
+    for (const module of passes) await this.passOn(module, file);
+    const tainted = new Set<string>();
+    for (const key of needs) {
+      if (this.tainted.has(key)) tainted.add(key);
+      else if (this.family === 'python' && this.tainted.has(lastName(key))) {
+        const [module = '', name = ''] = key.split('/');
+        if ((await this.passed.behind(module)).some((each) => this.tainted.has(exportKey(each, name))))
+          tainted.add(key);
+      }
+    }
+    return tainted;
   }
 
   /** Taints the exports of these declarations, and of those in the file that mention them, and so on. */
@@ -112,8 +143,8 @@ export class Spread {
   }
 
   private async taintExport(file: string, name: string): Promise<void> {
+    this.visitImportersOfFolder(file, name === WHOLE ? WHOLE : ANY);
     for (const module of await this.modulesOf(file)) {
-      if (!this.tainted.has(exportKey(module, ANY)) || name === WHOLE) this.visitImportersOfFolder(file, name);
       await this.taint(module, ANY);
       await this.taint(module, name);
     }
@@ -128,7 +159,7 @@ export class Spread {
     else if (!this.namesByModule.get(module)?.push(name)) this.namesByModule.set(module, [name]);
     // Importers of a default export need ANY, and the word is everywhere.
     if (name === 'default') return;
-    const word = name === ANY || name === WHOLE ? module : name;
+    const word = name === ANY || name === WHOLE ? lastName(module) : name;
     for (const file of await this.workspace.filesContaining(word, this.isMember)) this.toVisit.add(file);
     for (const passer of this.passers.get(module) ?? []) await this.taintExport(passer, name);
   }
@@ -141,7 +172,8 @@ export class Spread {
   }
 
   private visitImportersOfFolder(file: string, name: string): void {
-    if (!isFolderModule(file) || this.tainted.has(exportKey(moduleName(file), name))) return;
+    if (!isFolderModule(file) || this.folders.has(exportKey(file, name))) return;
+    this.folders.add(exportKey(file, name));
     for (const other of this.workspace.filesWhere(this.isMember)) {
       if (isInside(path.dirname(file), other) && IMPORT_OF_FOLDER.test(this.workspace.text(other) ?? '')) {
         this.toVisit.add(other);
@@ -153,11 +185,18 @@ export class Spread {
     let modules = this.modules.get(file);
     if (!modules) {
       // C and shell files are included by their whole name, which `moduleName` leaves as it is.
-      modules = [moduleName(file), ...(this.family === 'script' ? await aliasesOf(this.workspace, file) : [])];
+      modules = this.family === 'python' ? pythonNames(file) : [moduleName(file)];
+      if (this.family === 'script') modules.push(...(await aliasesOf(this.workspace, file)));
       this.modules.set(file, modules);
     }
     return modules;
   }
+
+  private readonly summaryOf: Summarise = (file, text, extent) => {
+    const summary = this.seen.get(`${extent} ${file}`) ?? this.summarise(file, text, extent);
+    this.seen.set(`${extent} ${file}`, summary);
+    return summary;
+  };
 
   private readonly isMember = (file: string): boolean => familyOf(file) === this.family;
 }

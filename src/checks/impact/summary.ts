@@ -1,6 +1,6 @@
 // A file as other files can see it: its top-level declarations, without what cannot matter to them.
 import { shortHash } from '../../platform/locations';
-import { childrenOf, descendantsOf, type SyntaxNode } from '../parsers';
+import { childrenOf, type SyntaxNode } from '../parsers';
 
 /** In place of an exported name: some export of the module changed. */
 export const ANY = '*';
@@ -11,7 +11,7 @@ export const UNKNOWN_MODULE = '?';
 /** In place of a module: the name is seen without an import. */
 export const GLOBAL = '#';
 
-/** An export as its importers name it. A module goes by its last name alone: two that share it cost only time. */
+/** An export as its importers name it. A module goes by the end of its path: two that share it cost only time. */
 export function exportKey(module: string, name: string): string {
   return `${module}/${name}`;
 }
@@ -21,7 +21,7 @@ export interface Declaration {
   digest: string;
   /** What it is called inside its file. */
   names: readonly string[];
-  /** The words of its surface. */
+  /** The words of its surface. One that follows a dot keeps it: a member is none of the file's own names. */
   mentions: readonly string[];
   /** The keys of other modules' exports that it stands on. */
   needs: readonly string[];
@@ -37,6 +37,8 @@ export interface Summary {
   needs: ReadonlySet<string>;
   /** Modules whose every export it passes on. */
   passes: readonly string[];
+  /** Python: the modules that its imported names may stand for. Others can import those from it. */
+  binds?: readonly string[];
 }
 
 export interface Damage {
@@ -52,27 +54,33 @@ export function damageOf(root: SyntaxNode): Damage {
   return { faults: faulty.length, broken: faulty.some(({ isError, text }) => isError || /\n[A-Za-z@]/.test(text)) };
 }
 
+/** `root` may be that of the text's beginning alone. Its `needs` and `passes` are whole if that holds every import. */
 export type Summariser = (root: SyntaxNode, file: string, text: string) => Summary;
 
 export function wordsOf(text: string): string[] {
   return [...new Set(text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu))];
 }
 
+export function mentionsIn(text: string): string[] {
+  return [...new Set(text.match(/(?:(?<!\.)\.)?[\p{L}_$][\p{L}\p{N}_$]*/gu))];
+}
+
 export function declaration(surface: string, parts: Partial<Declaration>): Declaration {
-  return { digest: shortHash(surface), names: [], mentions: wordsOf(surface), needs: [], exports: [], ...parts };
+  const mentions = parts.mentions ?? mentionsIn(surface);
+  return { digest: shortHash(surface), names: [], needs: [], exports: [], ...parts, mentions };
 }
 
 export function summary(declarations: Declaration[], needs: string[] = [], passes: string[] = []): Summary {
   return { declarations, needs: new Set([...needs, ...declarations.flatMap(({ needs }) => needs)]), passes };
 }
 
-/** The node's text without its descendants of these types that `isHidden` picks, and without blank lines. */
-export function surfaceOf(node: SyntaxNode, types: string[], isHidden: (node: SyntaxNode) => boolean): string {
-  const { text, startIndex } = node;
+/** The node's text without those of the hidden nodes that lie in it, and without blank lines. */
+export function surfaceOf(node: SyntaxNode, hidden: readonly SyntaxNode[]): string {
+  const { text, startIndex, endIndex } = node;
   let surface = '';
   let at = 0;
-  for (const part of descendantsOf(node, ...types)) {
-    if (part.startIndex - startIndex < at || part.hasError || !isHidden(part)) continue;
+  for (const part of hidden.toSorted((a, b) => a.startIndex - b.startIndex || b.endIndex - a.endIndex)) {
+    if (part.startIndex - startIndex < at || part.endIndex > endIndex || part.hasError) continue;
     surface += text.slice(at, part.startIndex - startIndex);
     at = part.endIndex - startIndex;
     // Python's `a; b` has a separator that belongs to neither.
@@ -86,8 +94,8 @@ export function unindented(text: string): string {
   return text.replace(/\n[ \t]+/g, '\n');
 }
 
-/** Each use of `name` in the text with the members that follow it: `a.b.c` gives `[b, c]`, and a bare `a` gives `[]`. */
-export function memberChains(text: string, name: string): string[][] {
-  const use = new RegExp(`(?<![\\w$])${name.replaceAll('$', '\\$')}(?![\\w$])((?:\\.[\\p{L}\\p{N}_$]+)*)`, 'gu');
-  return [...new Set([...text.matchAll(use)].map(([, chain = '']) => chain))].map((chain) => chain.split('.').slice(1));
+/** Each name in the text with the members that follow it, such as `[a, b, c]` for `a.b.c`. */
+export function chainsIn(text: string): [string, ...string[]][] {
+  const chains = new Set(text.match(/[\p{L}_$][\p{L}\p{N}_$]*(?:\.[\p{L}\p{N}_$]+)*/gu));
+  return [...chains].map((chain) => chain.split('.') as [string, ...string[]]);
 }

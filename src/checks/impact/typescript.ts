@@ -1,83 +1,32 @@
 import path from 'node:path';
 import { childrenOf, descendantsOf, grammarOf, type SyntaxNode } from '../parsers';
 import { moduleName } from './modules';
-import { endsBlock, inertStatements, MAY_NOT_RETURN, outermost } from './slice';
 import {
   ANY,
+  chainsIn,
   type Declaration,
   declaration,
   exportKey,
-  memberChains,
   type Summariser,
   summary,
-  surfaceOf,
   unindented,
   UNKNOWN_MODULE,
   WHOLE,
   wordsOf,
 } from './summary';
+import { declaredNames, surfacesOf } from './typescript-surface';
 
 const INLINE_IMPORT = /(?:\b(?:import|require)\s*\(|@import\b[^'"]*)\s*['"`]([^'"`\n]+)/g;
 const COMMON_JS_EXPORT = /\bmodule\.exports\b|\bexports[.[]/;
-const FUNCTIONS = /^((generator_)?function(_declaration|_expression)?|arrow_function|method_definition)$/;
-const SIMPLE_STATEMENTS = ['expression_statement', 'lexical_declaration', 'variable_declaration'];
 const MERGING = /^(interface_declaration|ambient_declaration|internal_module|module)$/;
-
-/** Whether nothing outside a function can be inferred from this body of it. */
-function isOpaqueBody(block: SyntaxNode): boolean {
-  const owner = block.parent;
-  if (!owner || !FUNCTIONS.test(owner.type)) return false;
-  if (owner.childForFieldName('return_type')) return true;
-  // A constructor gives its type to a field that has none; an expression that only throws returns `never`.
-  if (owner.childForFieldName('name')?.text === 'constructor') {
-    return childrenOf(owner.parent).every(
-      (member) =>
-        member.type !== 'public_field_definition' ||
-        (member.childForFieldName('type') ?? member.childForFieldName('value')) !== null,
-    );
-  }
-  const isDeclared = owner.type === 'function_declaration' || owner.parent?.type === 'class_body';
-  return isDeclared && !/\b(return\b(?!;)|yield\b)/.test(block.text);
-}
-
-function influenceOf(statement: SyntaxNode): string[] | 'always' {
-  const { text, type } = statement;
-  if (/\b(yield|this|super)\b/.test(text)) return 'always';
-  if (type !== 'expression_statement') return declaredNames(statement);
-  const callee = statement.firstNamedChild?.childForFieldName('function')?.text ?? '';
-  if (/^console\./.test(callee) && !text.includes('=')) return [];
-  // A call may be an assertion about its arguments, or add to an array whose type is still open.
-  return endsBlock(statement) || MAY_NOT_RETURN.test(callee) ? 'always' : wordsOf(text);
-}
-
-function surfaceOfStatement(node: SyntaxNode): string {
-  const bodies = descendantsOf(node, 'statement_block').filter((block) => FUNCTIONS.test(block.parent?.type ?? ''));
-  const inert = new Set(
-    outermost(bodies)
-      .filter((body) => !isOpaqueBody(body))
-      .flatMap((body) => inertStatements(body, SIMPLE_STATEMENTS, influenceOf)),
-  );
-  const isHidden = (part: SyntaxNode): boolean =>
-    part.type === 'comment' || inert.has(part.id) || (part.type === 'statement_block' && isOpaqueBody(part));
-  return surfaceOf(node, ['comment', 'statement_block', ...SIMPLE_STATEMENTS], isHidden);
-}
-
-function declaredNames(node: SyntaxNode): string[] {
-  if (/^(lexical|variable)_declaration$|^ambient_declaration$|^expression_statement$/.test(node.type)) {
-    return childrenOf(node)
-      .filter((child) => node.type !== 'expression_statement' || child.type === 'internal_module')
-      .flatMap(declaredNames);
-  }
-  const name = node.type === 'import_alias' ? node.firstNamedChild : node.childForFieldName('name');
-  return wordsOf(name?.text ?? '');
-}
 
 /** Turns one file's statements into declarations. */
 class Reader {
   readonly passes: string[] = [];
   private readonly isJavaScript: boolean;
   private readonly isModule: boolean;
-  private readonly textAfterImports: string;
+  /** What each `import * as` names, by its local name. */
+  private readonly namespaces: Map<string, string>;
   private readonly ownNames: Set<string>;
 
   constructor(
@@ -89,10 +38,13 @@ class Reader {
     this.isModule =
       statements.some(({ type }) => type === 'import_statement' || type === 'export_statement') ||
       (this.isJavaScript && (COMMON_JS_EXPORT.test(text) || /\brequire\(/.test(text)));
-    this.textAfterImports = statements
-      .filter(({ type }) => type !== 'import_statement')
-      .map((node) => node.text)
-      .join('\n');
+    this.namespaces = new Map(
+      statements
+        .filter(({ type }) => type === 'import_statement')
+        .flatMap((node) =>
+          descendantsOf(node, 'namespace_import').map((each) => [each.lastChild?.text ?? '', sourceOf(node)] as const),
+        ),
+    );
     this.ownNames = new Set(statements.flatMap((node) => declaredNames(node.childForFieldName('declaration') ?? node)));
   }
 
@@ -102,13 +54,19 @@ class Reader {
       if (node.type === 'import_statement') return this.import(node);
       if (node.type === 'export_statement' && node.childForFieldName('source')) return this.reExport(node);
       const clause = childrenOf(node).find(({ type }) => type === 'export_clause');
-      return clause ? this.exportList(clause) : [this.statement(node, index)];
+      return clause ? this.exportList(clause) : this.statement(node, index);
     });
     return this.isModule ? [...declarations, declaration('', { exports: [WHOLE] })] : declarations;
   }
 
+  /** What the text takes from other modules without a name of its own: `import('a')`, and `b` in `a.b`. */
   inlineNeeds(text: string): string[] {
-    return [...text.matchAll(INLINE_IMPORT)].flatMap(([, specifier = '']) => this.needs(specifier, ANY));
+    const members = (this.namespaces.size > 0 ? chainsIn(text) : []).flatMap(([local, member = ANY]) => {
+      const source = this.namespaces.get(local);
+      return source === undefined ? [] : this.needs(source, member);
+    });
+    const whole = [...text.matchAll(INLINE_IMPORT)].flatMap(([, specifier = '']) => this.needs(specifier, ANY));
+    return [...new Set([...members, ...whole])];
   }
 
   private moduleOf(specifier: string): string {
@@ -129,8 +87,7 @@ class Reader {
   }
 
   private import(node: SyntaxNode): Declaration[] {
-    const specifier = descendantsOf(node, 'string').at(0)?.text.slice(1, -1) ?? '';
-    const source = node.childForFieldName('source')?.text.slice(1, -1) ?? specifier;
+    const source = sourceOf(node);
     const kind = /^import\s+type\b/.test(node.text) ? 'type' : 'value';
     const bind = (local: string, how: string, names: string[]): Declaration =>
       declaration(`${kind} ${how} ${source}`, {
@@ -146,14 +103,13 @@ class Reader {
         return isLocal ? [bind(local, parent.text, [name === 'default' ? ANY : name])] : [];
       }
       if (parent?.type !== 'namespace_import') return [bind(local, `default ${local}`, [ANY])];
-      const used = memberChains(this.textAfterImports, local).map(([member = ANY]) => member);
-      return [bind(local, `* ${local}`, used)];
+      return [bind(local, `* ${local}`, [])];
     });
     return bindings.length > 0 ? bindings : [bind('', '', [])];
   }
 
   private reExport(node: SyntaxNode): Declaration[] {
-    const source = node.childForFieldName('source')?.text.slice(1, -1) ?? '';
+    const source = sourceOf(node);
     const kind = /^export\s+type\b/.test(node.text) ? 'type' : 'value';
     const pass = (how: string, name: string, exported: string): Declaration =>
       declaration(`export ${kind} ${how} ${source}`, {
@@ -171,14 +127,22 @@ class Reader {
   private exportList(clause: SyntaxNode): Declaration[] {
     const kind = /^export\s+type\b/.test(clause.parent?.text ?? '') ? 'type' : 'value';
     return specifiersOf(clause).map(([how, name, exported]) =>
-      declaration(`export ${kind} ${how}`, { mentions: [name], exports: [exported] }),
+      declaration(`export ${kind} ${how}`, { mentions: [name], needs: this.inlineNeeds(name), exports: [exported] }),
     );
   }
 
-  private statement(node: SyntaxNode, index: number): Declaration {
+  private statement(node: SyntaxNode, index: number): Declaration[] {
+    const names = declaredNames(node.childForFieldName('declaration') ?? node);
     // JavaScript's types are in its comments and its bodies.
-    const surface = unindented(this.isJavaScript ? this.commentsAbove(index) + node.text : surfaceOfStatement(node));
-    const declared = declaredNames(node.childForFieldName('declaration') ?? node);
+    if (this.isJavaScript) return [this.outside(node, unindented(this.commentsAbove(index) + node.text), names)];
+    const { outer, mentions, inner } = surfacesOf(node);
+    return [
+      { ...this.outside(node, unindented(outer), names), mentions },
+      ...inner.map((value) => declaration(unindented(value), { names, needs: this.inlineNeeds(value) })),
+    ];
+  }
+
+  private outside(node: SyntaxNode, surface: string, declared: string[]): Declaration {
     // Any other statement may narrow what it names, or give it a property.
     const names = declared.length > 0 ? declared : wordsOf(surface).filter((word) => this.ownNames.has(word));
     const parts = { names, needs: this.inlineNeeds(surface) };
@@ -208,6 +172,10 @@ class Reader {
   }
 }
 
+function sourceOf(statement: SyntaxNode): string {
+  return (statement.childForFieldName('source') ?? descendantsOf(statement, 'string').at(0))?.text.slice(1, -1) ?? '';
+}
+
 /** Each `a as b` of an export list: its text, the name inside and the name outside. */
 function specifiersOf(clause: SyntaxNode): [string, string, string][] {
   return descendantsOf(clause, 'export_specifier').map((specifier) => {
@@ -217,6 +185,16 @@ function specifiersOf(clause: SyntaxNode): [string, string, string][] {
 }
 
 export const summariseTypeScript: Summariser = (root, file, text) => {
-  const reader = new Reader(childrenOf(root), file, text);
-  return summary(reader.read(), reader.inlineNeeds(text), reader.passes);
+  const statements = childrenOf(root);
+  const reader = new Reader(statements, file, text);
+  const uses = statements.flatMap((node) => (node.type === 'import_statement' ? [] : node.text)).join('\n');
+  return summary(reader.read(), reader.inlineNeeds(`${uses}\n${text.slice(root.endIndex)}`), reader.passes);
 };
+
+/** The script up to the last line that may end an import or a re-export. Examples in comments do not count. */
+export function throughImports(text: string): string {
+  const last = [...text.matchAll(/\b(?:from|import)\s*['"/].*|\bimport\b.*=\s*require\b.*/g)].findLast(
+    ({ index }) => !/^\s*(\*|\/\/)\s+import\b/.test(text.slice(text.lastIndexOf('\n', index) + 1, index + 6)),
+  );
+  return last ? text.slice(0, last.index + last[0].length) : '';
+}
