@@ -80,6 +80,8 @@ export interface Dialect {
   projectFiles?: RegExp;
   /** It must not be sent `didChangeWatchedFiles`. */
   mistakesFileEvents?: boolean;
+  /** When a file is opened with other text than it has read, it keeps what it knows of the importers. */
+  takesOpeningForNoChange?: boolean;
   /** It gives the outline of a file that is not open. */
   outlinesClosedFiles?: boolean;
   /** Its references may lack the declaration, though we ask for it. */

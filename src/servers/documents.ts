@@ -11,6 +11,8 @@ interface OpenDocument {
   version: number;
   /** Stays open, since the server would otherwise stop seeing it or its project. */
   pinned: boolean;
+  /** It has had a `didChange` since it was opened. */
+  hasChanged: boolean;
 }
 
 /** The documents that are open in one server, and the text that it has for each. */
@@ -84,13 +86,19 @@ export class Documents {
       this.change(file, document, source);
     } else {
       const version = ++this.lastVersion;
-      this.documents.set(file, { source, version, pinned: false });
+      this.documents.set(file, { source, version, pinned: false, hasChanged: false });
       this.noteSent(file, source);
       this.notify('textDocument/didOpen', {
         textDocument: { uri: uriOf(file), languageId: this.languageOf(file), version, text: source.getText() },
       });
       this.closeSurplus();
     }
+  }
+
+  /** Sends an open file's text as a change, unless it has had one. */
+  insist(file: string): void {
+    const document = this.documents.get(file);
+    if (document && !document.hasChanged) this.sendChange(file, document);
   }
 
   close(file: string): void {
@@ -109,14 +117,19 @@ export class Documents {
   private change(file: string, document: OpenDocument, source: Source): boolean {
     const isSame = document.source.getText() === source.getText();
     document.source = source;
-    if (isSame) return false;
+    if (!isSame) this.sendChange(file, document);
+    return !isSame;
+  }
+
+  private sendChange(file: string, document: OpenDocument): void {
+    const { source } = document;
     document.version = ++this.lastVersion;
+    document.hasChanged = true;
     this.noteSent(file, source);
     this.notify('textDocument/didChange', {
       textDocument: { uri: uriOf(file), version: document.version },
       contentChanges: [{ text: source.getText() }],
     });
-    return true;
   }
 
   private noteSent(file: string, source: Source): void {

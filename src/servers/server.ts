@@ -107,6 +107,11 @@ export class Server {
     this.send(() => this.transport.connection.sendNotification(method, params)).then(sent, sent);
   }
 
+  /** Opens a file whose text may differ from what the server has read of it. */
+  openChanged(file: string): void {
+    if (this.documents.open(file) && this.dialect.takesOpeningForNoChange) this.documents.insist(file);
+  }
+
   /** Resolves once the condition holds. It is tested now, and after each message from the server. */
   until(condition: () => boolean, token: CancellationToken): Promise<void> {
     return new Promise((resolve, reject) => {

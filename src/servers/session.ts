@@ -92,7 +92,7 @@ export class Session {
       const pushes = new Map(inbox.pushes);
       documents.overlay = new Map([...texts].map(([file, text]) => [file, sourceFrom(file, text ?? '')]));
       try {
-        for (const file of texts.keys()) documents.open(file);
+        for (const file of texts.keys()) this.server.openChanged(file);
         return await work(new Session(this.server, this.token, this.timeout, true));
       } finally {
         documents.overlay = new Map();

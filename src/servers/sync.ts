@@ -42,6 +42,12 @@ export class Sync {
     return files.filter((file) => this.claims(file)).length > MAX_FOLLOWED_CHANGES ? 'many files changed' : undefined;
   }
 
+  /** Whether all that the server has yet to be told is new text for some of these files. */
+  lacksOnly(files: ReadonlySet<string>): boolean {
+    const isText = ([file, kind]: [string, ChangeKind]): boolean => kind === 'changed' && files.has(file);
+    return !this.isFirst && [...this.changes()].every(isText) && this.reasonToRestart() === undefined;
+  }
+
   /** Sends the changes, and returns the server's own files among them. */
   send(): string[] {
     const { documents, workspace } = this.server;
@@ -52,9 +58,9 @@ export class Sync {
     this.isFirst = false;
     // A watched-file event alone races, or is ignored; an open document is believed at once.
     for (const file of [...changes.keys(), ...unsaved]) {
-      if (!this.claims(file) || documents.has(file)) continue;
-      documents.open(file);
-      touched.add(file);
+      if (!this.claims(file)) continue;
+      if (!documents.has(file)) touched.add(file);
+      this.server.openChanged(file);
     }
     const events = [...changes]
       .filter(([file]) => !workspace.texts.isUnsaved(file))

@@ -135,6 +135,17 @@ describe.each(Object.entries(servers))('%s', (name, { tools, files, library, use
     sandbox.write({ [library]: files[library] });
   });
 
+  test('a dependent that the server has checked, broken by a file that it has never had open', async () => {
+    await sandbox.cli(['stop']);
+    const ask = async () => places(await sandbox.ask('diagnostics', { filePath: user }));
+    const old = await ask();
+    sandbox.write({ [library]: files[library].replace(...breakLibrary) });
+    const added = name === 'bash-language-server' ? [] : [`${user}:${call}`];
+    expect((await ask()).sort()).toEqual([...old, ...added].sort());
+    sandbox.write({ [library]: files[library] });
+    expect(await ask()).toEqual(old);
+  });
+
   test('a deleted file', async () => {
     const connection = await sandbox.connect();
     const ask = async () =>

@@ -89,6 +89,7 @@ export const pyright: Dialect = {
   },
   projectFiles: /^(pyrightconfig\.json|pyproject\.toml)$/,
   outlinesClosedFiles: true,
+  takesOpeningForNoChange: true,
   attach(server) {
     const isIncluded = includedBy(server.context);
     const level = sectionOf(server.plan.settings, 'python.analysis.logLevel');
