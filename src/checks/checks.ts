@@ -1,7 +1,8 @@
+import path from 'node:path';
 import { Emitter } from 'vscode-jsonrpc';
 import { RecentMap } from '../platform/collections';
 import { bundled } from '../platform/locations';
-import { isInside } from '../platform/paths';
+import { canonical, isInside } from '../platform/paths';
 import type { Report, Row } from '../platform/report';
 import { Gate } from '../platform/waiting';
 import type { Scope } from '../servers/scope';
@@ -141,7 +142,9 @@ export class Checks {
       if (scope.config.options.editChecks === 'off' || scope.config.exclusion(scope.folder)) return undefined;
       const conversation = await folder.gate.alone(() => this.conversationOf(scope, folder, event));
       const report = await conversation.hear(scope, event, cwd);
-      if (event.kind !== 'stop') conversation.tracker.headStart.whenIdle();
+      const read = event.kind === 'beforeTool' ? event.call.read : undefined;
+      if (event.kind !== 'stop')
+        conversation.tracker.headStart.whenIdle(read ? [canonical(path.resolve(cwd, read))] : []);
       return report;
     } finally {
       this.changed.fire(scope.folder);

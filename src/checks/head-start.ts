@@ -1,92 +1,119 @@
 import { after } from '../platform/waiting';
 import type { Scope } from '../servers/scope';
 import type { Slot } from '../servers/slot';
+import { bytesOf, firstWithin, type Limit } from './batches';
 import type { Tracker } from './tracker';
 
 /** Calls that follow each other closer than this are left undisturbed. */
 const IDLE_MS = 200;
-/** The servers' time that one baseline may spend. */
+/** The servers' time that one baseline may spend on files that the agent has not looked at. */
 const BUDGET_MS = 5000;
-/** A call that comes meanwhile waits for one file, so that one is small. */
+/** A call that comes meanwhile waits for one step, so that one is small. */
+const STEP: Limit = { files: 16, bytes: 16 * 1024 };
 const MAX_FILE_BYTES = 32 * 1024;
+const MAX_SEEN_FILE_BYTES = 512 * 1024;
+const MAX_SEEN = 32;
 const MAX_PRELOADED = 300;
 
 /**
- * While the model thinks and nothing is edited yet, asks running servers for the old findings. A check that finds
- * them known asks the server once instead of twice.
+ * While the model thinks, asks running servers for the findings of files that no edit has reached, which are their old
+ * ones. A check that finds them known asks the server once instead of twice.
  */
 export class HeadStart {
   private readonly tried = new Set<string>();
+  /** What the agent has looked at, the latest first. It is likely to edit those. */
+  private seen: string[] = [];
   private spent = 0;
   private timer: NodeJS.Timeout | undefined;
-  private isRunning = false;
+  private running: Promise<void> = Promise.resolve();
+  private isDisposed = false;
 
   constructor(private readonly tracker: Tracker) {}
 
-  /** The agent has just been answered. */
-  whenIdle(): void {
-    clearTimeout(this.timer);
-    if (this.spent >= BUDGET_MS) return;
-    // A server that fails says why when it is needed.
-    this.timer = after(IDLE_MS, () => void this.run().catch(() => undefined)).unref();
+  /** The agent has just been answered, and has seen these files. */
+  whenIdle(files: readonly string[] = []): void {
+    this.pause();
+    this.seen = [...new Set([...files, ...this.seen])].filter((file) => !this.tried.has(file)).slice(0, MAX_SEEN);
+    if (this.isDisposed || (this.spent >= BUDGET_MS && this.seen.length === 0)) return;
+    const timer = after(IDLE_MS, () => {
+      // A server that fails says why when it is needed.
+      this.running = this.running.then(() => this.run(() => timer === this.timer)).catch(() => undefined);
+    });
+    this.timer = timer.unref();
   }
 
   dispose(): void {
-    clearTimeout(this.timer);
-    this.spent = Infinity;
+    this.pause();
+    this.isDisposed = true;
   }
 
-  private async run(): Promise<void> {
-    if (this.isRunning) return;
-    this.isRunning = true;
-    const { timer } = this;
-    try {
-      const jobs = await this.tracker.inScope((scope) => Promise.resolve(this.jobsIn(scope)));
-      await this.tracker.baseline.snapshot.preload(jobs.slice(0, MAX_PRELOADED).map(({ file }) => file));
-      for (const { slot, file } of jobs) {
-        if (timer !== this.timer || this.spent >= BUDGET_MS || slot.inUse || slot.state !== 'running') return;
+  private pause(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+  }
+
+  /** Nothing is started or loaded for this. */
+  private async run(isIdle: () => boolean): Promise<void> {
+    const { tracker } = this;
+    if (!isIdle()) return;
+    const jobs = await tracker.inScope((scope) => Promise.resolve(this.jobsIn(scope)));
+    const likeliest = jobs.flatMap(({ files }) => files).slice(0, MAX_PRELOADED);
+    await tracker.baseline.snapshot.preload(likeliest);
+    for (const { slot, files, isSeen } of jobs) {
+      for (let at = 0; at < files.length && (isSeen || this.spent < BUDGET_MS);) {
+        if (!isIdle() || slot.inUse || slot.state !== 'running') return;
+        const step = firstWithin(slot.context.workspace, files.slice(at, at + STEP.files), STEP);
+        at += step.length;
         const start = performance.now();
-        const isUnedited = await this.record(slot, file);
-        this.spent += performance.now() - start;
-        if (!isUnedited) return;
+        if (!(await this.record(slot, step))) return;
+        if (!isSeen) this.spent += performance.now() - start;
       }
-    } finally {
-      this.isRunning = false;
     }
   }
 
-  /** The files that were written last come first. Nothing is started or loaded for this. */
-  private jobsIn({ services, folder, workspace }: Scope): { slot: Slot; file: string }[] {
-    if (this.tracker.edits.changes.size > 0) return [];
-    const stamps = workspace.files();
-    return services.pool
+  /** First what the agent has seen, then the files that were written last. */
+  private jobsIn({ services, folder, workspace }: Scope): { slot: Slot; files: string[]; isSeen: boolean }[] {
+    const slots = services.pool
       .in(folder)
-      .filter(({ entry, server }) => entry.diagnostics && server && 'hasLoaded' in server.behaviour)
-      .flatMap((slot) =>
-        workspace
-          .filesWhere((file) => slot.entry.languageOf(file) !== undefined)
-          .filter((file) => !this.tried.has(file) && (stamps.get(file)?.size ?? 0) <= MAX_FILE_BYTES)
-          .map((file) => ({ slot, file })),
-      )
-      .sort((a, b) => (stamps.get(b.file)?.mtimeMs ?? 0) - (stamps.get(a.file)?.mtimeMs ?? 0));
+      .filter(({ entry, server }) => entry.diagnostics && server && 'hasLoaded' in server.behaviour);
+    const stamps = workspace.files();
+    const writtenAt = (file: string): number => stamps.get(file)?.mtimeMs ?? 0;
+    const untried = (files: string[], maxBytes: number): string[] =>
+      files.filter((file) => !this.tried.has(file) && stamps.has(file) && bytesOf(workspace, [file]) <= maxBytes);
+    const seen = untried(this.seen, MAX_SEEN_FILE_BYTES);
+    return [true, ...(this.spent < BUDGET_MS ? [false] : [])].flatMap((isSeen) =>
+      slots.map((slot) => {
+        const isItsOwn = (file: string): boolean => slot.entry.languageOf(file) !== undefined;
+        const files = isSeen
+          ? seen.filter(isItsOwn)
+          : untried(workspace.filesWhere(isItsOwn), MAX_FILE_BYTES).sort((a, b) => writtenAt(b) - writtenAt(a));
+        return { slot, files, isSeen };
+      }),
+    );
   }
 
-  /** False once the workspace differs from the baseline. */
-  private async record({ entry, server }: Slot, file: string): Promise<boolean> {
+  /** False if the workspace is changing. */
+  private async record({ entry, server }: Slot, candidates: string[]): Promise<boolean> {
     const { tracker } = this;
-    if (!server?.behaviour.hasLoaded?.(file)) return true;
+    const loaded = candidates.filter((file) => !this.tried.has(file) && server?.behaviour.hasLoaded?.(file));
+    if (!server || loaded.length === 0) return true;
     const { workspace } = server;
     await tracker.advance();
     const { version } = workspace;
-    if (tracker.edits.changes.size + tracker.edits.unknown.size > 0 || !tracker.isCurrent) return false;
-    this.tried.add(file);
+    if (tracker.edits.unknown.size > 0 || !tracker.isCurrent) return false;
     return tracker.inScope(async (scope) => {
-      const route = scope.route(file);
-      if (route.kind !== 'server' || route.entry.name !== entry.name) return true;
-      if (scope.assign(file, entry).root !== server.root) return true;
-      const { found, caveat } = await (await scope.session(file)).diagnostics([file], entry.requestTimeout);
+      const files = loaded.filter((file) => {
+        const route = scope.route(file);
+        const isItsOwn = route.kind === 'server' && route.entry.name === entry.name;
+        return isItsOwn && scope.assign(file, entry).root === server.root && !tracker.hasReached(file);
+      });
+      const [first] = files;
+      const route = first === undefined ? undefined : scope.route(first);
+      if (first === undefined || route?.kind !== 'server') return true;
+      const { found, caveat } = await (await scope.session(first)).diagnostics(files, entry.requestTimeout);
       await workspace.refresh();
       if (workspace.version !== version) return false;
+      for (const file of files) this.tried.add(file);
       if (!caveat && scope.gaps.size === 0) tracker.rememberOld(route.entry, found);
       return true;
     });

@@ -16,4 +16,6 @@ export interface ToolCall {
   isQuery?: boolean;
   /** The files that an edit tool named, as it spelled them. */
   files: string[];
+  /** The file that a reading tool named. */
+  read?: string | undefined;
 }

@@ -4,6 +4,7 @@ import { messageOf } from '../platform/report';
 import type { Scope } from '../servers/scope';
 import { ServerEnded } from '../servers/server';
 import type { Session } from '../servers/session';
+import { askInBatches, BATCH, firstWithin, type Limit } from './batches';
 import type { EditsSoFar } from './edits-so-far';
 import { errorsAmong, type Finding, type FindingsIn, findingsOf } from './finding';
 import { addFixes } from './fixes';
@@ -13,10 +14,8 @@ import type { Parsers } from './parsers';
 import { syntaxFindings } from './syntax';
 import { type Cause, compare, type Verdict } from './verdict';
 
-/** Enough to keep a server busy, and little to lose when an edit cuts a batch short. */
-const BATCH = 32;
-/** A long silence counts as a stuck server, so large files go in smaller batches. */
-const BATCH_BYTES = 256 * 1024;
+/** In batches. The first verdicts come soon; later rounds are longer, since each may switch the server to old text. */
+const ROUNDS = [1, 4, 16];
 const UNCOMPARED = 'There are findings, which the diagnostics operation lists, but the old ones are not known.';
 
 /** What a lane needs of the check that it is a part of. */
@@ -24,11 +23,12 @@ export interface LaneOwner {
   readonly impact: Impact;
   readonly parsers: Parsers;
   readonly edits: EditsSoFar;
-  /** Old findings are wanted for every file, to count the fixed ones. */
-  readonly countsFixed: boolean;
+  /** Somebody is waiting for all verdicts. */
+  readonly isSettling: boolean;
   /** Somebody may still want the result. */
   readonly isWanted: boolean;
   text(file: string): string | undefined;
+  worthCounting(files: string[]): string[];
   inScope<T>(work: (scope: Scope) => Promise<T>, token: CancellationToken): Promise<T>;
   /** Takes in what was written meanwhile, and interrupts the lanes if there was anything. */
   advance(): Promise<void>;
@@ -102,23 +102,26 @@ export class Lane {
   private async work(): Promise<void> {
     const { owner, source } = this;
     const awaitingFixes = new Set<string>();
+    let round = 0;
     do {
       this.batch = new CancellationTokenSource();
       const { token } = this.batch;
       const waiting = [...new Set([...this.stale.keys(), ...this.doubted])];
       // A hook's word on the edited files does not wait for their dependents. Who wants all is spared a round.
       const edited = waiting.filter((file) => this.stale.get(file)?.direct);
-      const files = edited.length > 0 && !owner.countsFixed ? edited : [...new Set([...edited, ...waiting])];
+      const areEditedAlone = edited.length > 0 && !owner.isSettling;
+      const files = areEditedAlone ? edited : [...new Set([...edited, ...waiting])];
       const attempt = (): Promise<() => void> =>
         typeof source === 'string'
           ? this.withoutServer(files, source)
-          : owner.inScope((scope) => this.ask(scope, source, files), token);
+          : owner.inScope((scope) => this.ask(scope, source, files, round), token);
       const commit = await attempt()
         .catch((error: unknown) => (error instanceof ServerEnded ? attempt() : Promise.reject(error as Error)))
         .catch((error: unknown) =>
           token.isCancellationRequested ? undefined : this.withoutServer(files, messageOf(error)),
         );
       await owner.advance().catch(() => undefined);
+      round = token.isCancellationRequested || areEditedAlone ? 0 : round + 1;
       if (token.isCancellationRequested) continue;
       commit?.();
       owner.progressed();
@@ -129,52 +132,55 @@ export class Lane {
     owner.progressed();
   }
 
-  /** Checks a batch of the files that share a root with the first. Nothing counts until the result is called. */
-  private async ask(scope: Scope, entry: ServerEntry, waiting: string[]): Promise<() => void> {
-    const { edits, countsFixed } = this.owner;
+  /** Checks some of the files that share a root with the first. Nothing counts until the result is called. */
+  private async ask(scope: Scope, entry: ServerEntry, waiting: string[], round: number): Promise<() => void> {
+    const { owner } = this;
+    const { edits } = owner;
     const [first = ''] = waiting;
     const route = entry.diagnosticsOnly ? undefined : scope.route(first);
     const assignment = scope.assign(first, entry, route?.kind === 'server' ? route.caveats : []);
-    const session = await scope.sessionOf(assignment, first);
-    if (this.session?.server !== session.server) this.owner.progressed();
-    this.session = session;
-    const { checksDiskOnly } = session.server.dialect;
-    // Each batch may have to show the server the old text of every changed file.
-    const limit = checksDiskOnly ? Infinity : Math.max(BATCH, edits.changes.size);
-    const files: string[] = [];
-    let room = checksDiskOnly || edits.changes.size > BATCH ? Infinity : BATCH_BYTES;
-    for (const file of waiting) {
-      if (files.length >= limit || room <= 0) break;
-      if (scope.assign(file, entry).root !== assignment.root) continue;
-      files.push(file);
-      room -= scope.workspace.files().get(file)?.size ?? 0;
-    }
+    const originOf = (file: string): string[] => [edits.origin(file, owner.text(file) ?? '')?.file ?? []].flat();
+    const onProgress = (): void => owner.progressed();
+    const fetchOld = (session: Session, files: string[], needed: string[] = []): ReturnType<OldFindings['fetch']> =>
+      this.old.fetch({ scope, session, edits, files, needed: new Set(needed), onProgress });
+    const connect = async (): Promise<Session> => {
+      const session = await scope.sessionOf(assignment, first);
+      if (this.session?.server !== session.server) owner.progressed();
+      return (this.session = session);
+    };
 
-    const texts = new Map(files.map((file) => [file, this.owner.text(file) ?? '']));
-    const origins = new Map(files.map((file) => [file, edits.origin(file, texts.get(file) ?? '')]));
-    const originsOf = (some: string[]): string[] => some.flatMap((file) => origins.get(file)?.file ?? []);
-    const fetchOld = (paths: string[], needed: string[]): ReturnType<OldFindings['fetch']> =>
-      this.old.fetch({ scope, session, edits, files: paths, needed: new Set(needed) });
-    // Each switch of text costs the server its work so far. Old before new leaves it ready for fixes and queries.
-    const early = countsFixed && edits.changes.size > 0 ? await fetchOld(originsOf(files), []) : undefined;
-    const answer = await session.diagnostics(files, entry.requestTimeout);
+    // Old before new leaves the server ready for fixes and queries.
+    const here = waiting.filter((file) => scope.assign(file, entry).root === assignment.root);
+    const isUnknown = (file: string): boolean => originOf(file).some((old) => !this.old.get(old));
+    const counted = round === 0 && edits.changes.size > 0 ? owner.worthCounting(here.filter(isUnknown)) : [];
+    const unsynced =
+      counted.length > 0 && (await scope.sessionBeforeSync(assignment, first, [...edits.changes.keys()]));
+    const early = counted.length > 0 && (await fetchOld(unsynced || (await connect()), counted.flatMap(originOf)));
+
+    const session = await connect();
+    const { checksDiskOnly } = session.server.dialect;
+    const files = checksDiskOnly ? here : firstWithin(scope.workspace, here, this.limitOf(round));
+    const texts = new Map(files.map((file) => [file, owner.text(file) ?? '']));
+    const answer = await askInBatches(session, files, () => (onProgress(), true));
     for (const caveat of files.flatMap((file) => scope.configOf(file).linterCaveats(file))) scope.gaps.add(caveat);
     if (answer.caveat && files.every((file) => answer.found.has(file))) scope.gaps.add(answer.caveat);
     const now = new Map([...answer.found].map(([file, diagnostics]) => [file, findingsOf(diagnostics)]));
-    const needed = originsOf(files.filter((file) => now.get(file)?.length));
-    const wanted = countsFixed || checksDiskOnly ? originsOf(files.filter((file) => now.has(file))) : needed;
+    const needed = files.filter((file) => now.get(file)?.length).flatMap(originOf);
+    const wanted = checksDiskOnly ? [...now.keys()].flatMap(originOf) : needed;
+    const known = early ? early.found : new Map<string, Finding[]>();
     const fetched =
       edits.changes.size === 0
         ? { found: now, caveat: undefined }
         : await fetchOld(
-            wanted.filter((file) => !early?.found.has(file)),
+            session,
+            wanted.filter((file) => !known.has(file)),
             needed,
           );
-    for (const [file, findings] of early?.found ?? []) fetched.found.set(file, findings);
+    for (const [file, findings] of known) fetched.found.set(file, findings);
 
     const verdicts = new Map<string, Verdict>();
     for (const [file, text] of texts) {
-      const [findings, origin] = [now.get(file), origins.get(file)];
+      const [findings, origin] = [now.get(file), edits.origin(file, text)];
       const before = origin ? (this.old.get(origin.file) ?? fetched.found.get(origin.file)) : [];
       if (!findings || (findings.length > 0 && !before)) {
         const caveat = (findings ? fetched.caveat : answer.caveat) ?? `${entry.name} did not answer.`;
@@ -194,6 +200,14 @@ export class Lane {
       if (isSure) this.old.remember(fetched.found);
       this.commit(answered.length > 0 ? new Map(answered) : verdicts);
     };
+  }
+
+  private limitOf(round: number): Limit {
+    const { edits, isSettling } = this.owner;
+    const batches = ROUNDS[Math.min(round + Number(isSettling), ROUNDS.length - 1)] ?? 1;
+    // Each round may have to show the server the old text of every changed file.
+    const scale = Math.max(batches, Math.ceil(edits.changes.size / BATCH.files));
+    return { files: BATCH.files * scale, bytes: BATCH.bytes * scale };
   }
 
   private async withoutServer(files: string[], reason: string): Promise<() => void> {

@@ -3,6 +3,7 @@ import { messageOf } from '../platform/report';
 import type { Scope } from '../servers/scope';
 import type { Findings, Session } from '../servers/session';
 import { BaselineCopy } from './baseline-copy';
+import { askInBatches } from './batches';
 import type { Change } from './changes';
 import type { EditsSoFar } from './edits-so-far';
 import { type Finding, findingsOf } from './finding';
@@ -17,6 +18,7 @@ export interface OldFindingsRequest {
   files: string[];
   /** Those of them that are worth a second server: they have findings now. */
   needed: ReadonlySet<string>;
+  onProgress(): void;
 }
 
 /** What one entry's server finds at one baseline. It never changes, so it outlives the server. */
@@ -51,14 +53,17 @@ export class OldFindings {
     };
     if (files.length === 0) return { found, caveat };
 
-    const { entry, dialect } = session.server;
+    const { entry, dialect, gate } = session.server;
     const hidden = dialect.checksDiskOnly ? new Set(files) : await this.beyondLease(request);
-    const shown = files.filter((file) => !hidden.has(file));
-    if (shown.length > 0) {
-      const texts = [...edits.changes.values()]
-        .filter(({ file }) => entry.languageOf(file) !== undefined)
-        .map(({ file, before }) => [file, before] as const);
-      take(await session.withTexts(new Map(texts), (leased) => leased.diagnostics(shown, entry.requestTimeout)));
+    const texts = [...edits.changes.values()]
+      .filter(({ file }) => entry.languageOf(file) !== undefined)
+      .map(({ file, before }) => [file, before] as const);
+    // Each switch of text costs the server its work so far, so a lease lasts until another call wants the server.
+    const goOn = (): boolean => (request.onProgress(), !gate.isAwaited);
+    for (let shown = files.filter((file) => !hidden.has(file)); shown.length > 0;) {
+      const answer = await session.withTexts(new Map(texts), (leased) => askInBatches(leased, shown, goOn));
+      take(answer);
+      shown = answer.caveat && answer.found.size === 0 ? [] : shown.filter((file) => !found.has(file));
     }
     const rest = files.filter((file) => hidden.has(file));
     if (rest.some((file) => needed.has(file))) take(await this.fromCopy(request, rest));

@@ -88,10 +88,9 @@ export function reportOf(scope: Scope, trackers: Tracker[]): Report & { newError
     .filter((file) => isChecked.has(file) || changes.get(file)?.after === undefined || projectFileOf(file));
   const dependents = checked.filter((file) => !changes.has(file)).length;
 
-  // The number is given only when it is the whole truth.
   const isCounted =
     verdicts.every(([, { fixed }]) => fixed !== undefined) && lanes.every(({ stale }) => stale.size === 0);
-  const fixed = isCounted ? verdicts.reduce((sum, [, verdict]) => sum + (verdict.fixed ?? 0), 0) : 0;
+  const fixed = verdicts.reduce((sum, [, verdict]) => sum + (verdict.fixed ?? 0), 0);
   const others =
     changed.length === 0
       ? ` and ${dependents} with errors from earlier turns`
@@ -99,7 +98,7 @@ export function reportOf(scope: Scope, trackers: Tracker[]): Report & { newError
   const extent = `checked ${plural(changed.length, 'changed file')}${dependents > 0 ? others : ''}`;
   return {
     kind: 'found',
-    headline: `${tally(open, 'new ')}${fixed > 0 ? `, ${fixed} fixed` : ''} (${extent}; baseline: ${trackers[0]?.baseline.label})`,
+    headline: `${tally(open, 'new ')}${fixed > 0 ? `, ${isCounted ? '' : 'at least '}${fixed} fixed` : ''} (${extent}; baseline: ${trackers[0]?.baseline.label})`,
     rows: rowsOf(open),
     newErrors: open.filter(({ finding }) => finding.severity === 'error').length,
   };

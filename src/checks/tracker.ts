@@ -8,6 +8,7 @@ import type { Services } from '../servers/services';
 import type { Findings, Session } from '../servers/session';
 import type { Caller } from '../servers/trust';
 import { type Baseline, sourcesIn } from './baseline';
+import { bytesOf } from './batches';
 import type { Change } from './changes';
 import { EditsSoFar } from './edits-so-far';
 import { findingsOf } from './finding';
@@ -21,6 +22,8 @@ import type { Author, Cause } from './verdict';
 
 /** A check goes on in the background for this long after it was last asked for. */
 const WANTED_FOR_MS = 5 * 60_000;
+/** Counting fixed errors takes a second check of files that have none now, so it is done for little code only. */
+const MAX_COUNTED_BYTES = 64 * 1024;
 
 export interface TrackerContext {
   services: Services;
@@ -68,7 +71,7 @@ export class Tracker implements LaneOwner {
     return [...this.lanesByKey.values()];
   }
 
-  get countsFixed(): boolean {
+  get isSettling(): boolean {
     return this.settling > 0;
   }
 
@@ -81,8 +84,21 @@ export class Tracker implements LaneOwner {
     return performance.now() < this.wantedUntil;
   }
 
+  /** Whether the file's findings may differ from the baseline's, as of the last `advance`. */
+  hasReached(file: string): boolean {
+    return (
+      this.edits.changes.has(file) || this.lanes.some(({ verdicts, stale }) => verdicts.has(file) || stale.has(file))
+    );
+  }
+
   text(file: string): string | undefined {
     return this.latest.workspace.text(file);
+  }
+
+  /** Of files whose old findings are not known, those to ask for just to count the fixed errors. */
+  worthCounting(files: string[]): string[] {
+    const choices = this.isSettling ? [files, files.filter((file) => this.edits.changes.has(file))] : [];
+    return choices.find((some) => bytesOf(this.latest.workspace, some) <= MAX_COUNTED_BYTES) ?? [];
   }
 
   inScope<T>(work: (scope: Scope) => Promise<T>, token: CancellationToken = CancellationToken.None): Promise<T> {
@@ -112,7 +128,7 @@ export class Tracker implements LaneOwner {
   }
 
   /**
-   * Brings every verdict up to date, with its count of fixed errors. It gives up after `silence` without a verdict,
+   * Brings every verdict up to date. It gives up after `silence` without a verdict,
    * unless a server is warming up, and in any case after `limit`.
    */
   async settle(silence: number, limit: number): Promise<void> {
@@ -134,9 +150,12 @@ export class Tracker implements LaneOwner {
   /** Has open findings and failed checks looked at again: their cause, such as a missing package, may be gone. */
   doubt(): void {
     for (const lane of this.lanes) {
+      const uncounted: string[] = [];
       for (const [file, { findings, gaps, fixed }] of lane.verdicts) {
-        if (findings.length + gaps.length > 0 || (this.countsFixed && fixed === undefined)) lane.doubted.add(file);
+        if (findings.length + gaps.length > 0) lane.doubted.add(file);
+        if (fixed === undefined) uncounted.push(file);
       }
+      for (const file of this.worthCounting(uncounted)) lane.doubted.add(file);
     }
   }
 

@@ -59,11 +59,11 @@ export class Task {
     }).catch(() => answer);
   }
 
-  /** The agent has its answer, and will think for a while. Where hooks tell of its task, they see to this. */
-  async rest(folder: string): Promise<void> {
+  /** The agent has its answer, which shows these files, and will think for a while. */
+  async rest(folder: string, files: string[]): Promise<void> {
     const tracker = await this.trackers.get(folder);
-    if (tracker instanceof Error || !tracker || this.checks.latestTask(tracker.baseline.snapshot.workspace)) return;
-    tracker.headStart.whenIdle();
+    if (tracker instanceof Error || !tracker) return;
+    (this.checks.latestTask(tracker.baseline.snapshot.workspace) ?? tracker).headStart.whenIdle(files);
   }
 
   private begin(folders: string[]): void {

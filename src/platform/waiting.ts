@@ -32,20 +32,30 @@ export async function eachInSlices<T>(items: Iterable<T>, work: (item: T) => unk
 export class Gate {
   private lastAlone: Promise<unknown> = Promise.resolve();
   private readonly sharing = new Set<Promise<unknown>>();
+  private waiting = 0;
+
+  get isAwaited(): boolean {
+    return this.waiting > 0;
+  }
 
   shared<T>(work: () => T | Promise<T>): Promise<T> {
-    const result = this.lastAlone.then(work);
+    const result = this.queued(this.lastAlone, work);
     const done: Promise<unknown> = result.catch(() => undefined).then(() => this.sharing.delete(done));
     this.sharing.add(done);
     return result;
   }
 
   alone<T>(work: () => T | Promise<T>): Promise<T> {
-    const result = Promise.all([this.lastAlone, ...this.sharing]).then(work);
+    const result = this.queued(Promise.all([this.lastAlone, ...this.sharing]), work);
     this.lastAlone = result.then(
       () => undefined,
       () => undefined,
     );
     return result;
+  }
+
+  private queued<T>(turn: Promise<unknown>, work: () => T | Promise<T>): Promise<T> {
+    this.waiting++;
+    return turn.then(() => (this.waiting--, work()));
   }
 }

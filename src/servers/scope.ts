@@ -153,6 +153,16 @@ export class Scope extends Routing {
     return session;
   }
 
+  /**
+   * A session for showing a server the old text of edited files, before it hears of the new. It then keeps the work
+   * that it has done on the old. Undefined if it would need more than that.
+   */
+  async sessionBeforeSync(assignment: Assignment, file: string, edited: string[]): Promise<Session | undefined> {
+    const own = new Set(edited.filter((each) => assignment.entry.languageOf(each) !== undefined));
+    const server = await this.inTime((await this.slotFor(assignment, file)).unsynced(own));
+    return server === EXPIRED || !server?.behaviour.hasLoaded?.(file) ? undefined : new Session(server, this.token);
+  }
+
   private async connect(assignment: Assignment, file: string): Promise<Session> {
     const { name, requestTimeout } = assignment.entry;
     const slot = await this.slotFor(assignment, file);

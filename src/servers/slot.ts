@@ -127,6 +127,14 @@ export class Slot {
     return server;
   }
 
+  /** The server, if it is ready and lacks at most the latest text of these files. It is not told of that. */
+  async unsynced(files: ReadonlySet<string>): Promise<Server | undefined> {
+    const { run } = this;
+    if (this.state !== 'running' || !run?.server.behaviour.hasLoaded) return undefined;
+    await run.settled;
+    return run.sync.lacksOnly(files) ? run.server : undefined;
+  }
+
   /** Resolves when the server's answers are complete. */
   async ready(session: Session, file: string): Promise<void> {
     const { run } = this;

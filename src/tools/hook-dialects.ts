@@ -79,14 +79,21 @@ function eventOf(payload: Payload): HookEvent {
   }
 }
 
+function fileIn({ filePath, file_path, path }: z.infer<typeof named>): string | undefined {
+  return filePath ?? file_path ?? path;
+}
+
 function callOf({ tool_name: tool = '', tool_use_id, tool_input }: Payload): ToolCall {
   const id = tool_use_id ?? shortHash(JSON.stringify([tool, tool_input]));
   if (OUR_QUERY.test(tool)) return { id, mayWrite: false, isQuery: true, files: [] };
   const { data: input } = editInput.safeParse(typeof tool_input === 'string' ? { patch: tool_input } : tool_input);
-  if (!EDIT_TOOL.test(tool) || !input) return { id, mayWrite: !READING_TOOL.test(tool), files: [] };
-  if (input.command === 'view') return { id, mayWrite: false, files: [] };
+  const isEditor = EDIT_TOOL.test(tool);
+  if (READING_TOOL.test(tool) || (isEditor && input?.command === 'view')) {
+    return { id, mayWrite: false, files: [], read: input && fileIn(input) };
+  }
+  if (!isEditor || !input) return { id, mayWrite: true, files: [] };
   const files = [
-    ...[input, ...input.replacements].flatMap(({ filePath, file_path, path }) => filePath ?? file_path ?? path ?? []),
+    ...[input, ...input.replacements].flatMap((each) => fileIn(each) ?? []),
     ...[...(input.patch ?? input.input ?? '').matchAll(PATCHED_FILE)].flatMap(([, file]) => file ?? []),
   ];
   return { id, mayWrite: true, files };

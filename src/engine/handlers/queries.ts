@@ -1,3 +1,4 @@
+import path from 'node:path';
 import * as z from 'zod';
 import { query, type Checking } from '../../tools/query';
 import { answerRead, parseInput } from '../../tools/run';
@@ -18,14 +19,17 @@ export const queries: Feature = (engine) => (client) => {
     const input = parseInput(queryInput, raw);
     const { operation, symbol, filePath, offset } = input;
     const request = client.scopeRequest(token, { folder, filePath });
-    let answer = await answerRead(engine.services, request, { offset, rows }, async (scope) =>
-      query(scope, input, rows, checking),
-    );
+    let shown: string[] = [];
+    let answer = await answerRead(engine.services, request, { offset, rows }, async (scope) => {
+      const report = await query(scope, input, rows, checking);
+      shown = [...(filePath ? [path.resolve(scope.folder, filePath)] : []), ...report.rows.map(({ file }) => file)];
+      return report;
+    });
     // Rows are asked for by the palette and by programs, not by agents.
     if (!rows) {
       if (operation !== 'checkEdits') answer = await task.withLateVerdict(request, answer);
       const title = `${operation} ${symbol ?? input.query ?? filePath ?? ''}`.trim();
-      void task.rest(request.folder);
+      void task.rest(request.folder, shown);
       engine.announce(client, answer, { folder: request.folder, title, at });
     }
     return answer;
