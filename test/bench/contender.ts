@@ -33,6 +33,8 @@ export interface Edit {
   file: string;
   text: string;
   /** The edited file and those that use the edited function. Only the bare server is told. */
+  users: string[];
+  /** Those, and the files that the change can reach through them. */
   affected: string[];
 }
 

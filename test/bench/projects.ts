@@ -35,21 +35,22 @@ const generated = (files: number) => ({
   name: `generated-${files}`,
   language: typescript,
   fill: (folder: string) => generateWorkspace(files, folder),
-  sizes: { symbols: 12, operations: 3, edits: 3, coldStarts: 1 },
+  sizes: { symbols: 12, operations: 3, edits: 8, coldStarts: 1 },
   contenders: SEXTANT,
 });
-const LARGE = { symbols: 10, operations: 3, edits: 3, coldStarts: 1 };
+const LARGE = { symbols: 10, operations: 3, edits: 8, coldStarts: 1 };
 
 export const projects: Project[] = [
   real('rxjs', typescript, { symbols: 30, operations: 8, edits: 8, coldStarts: 3 }, [
     ...SEXTANT,
+    'bare-users',
     'vscode',
     ...RIVALS,
     ...RIVALS.map((rival) => `${rival}-tuned`),
   ]),
-  real('effect', typescript, LARGE, ['bare', 'mcp', 'copilot']),
-  real('django', python, LARGE, ['bare', 'mcp', ...RIVALS]),
-  real('x-tools', go, LARGE, ['bare', 'mcp', ...RIVALS]),
+  real('effect', typescript, LARGE, ['bare', 'bare-users', 'mcp', 'copilot']),
+  real('django', python, LARGE, ['bare', 'bare-users', 'mcp', ...RIVALS]),
+  real('x-tools', go, LARGE, ['bare', 'bare-users', 'mcp', ...RIVALS]),
   generated(2000),
   generated(20000),
 ];

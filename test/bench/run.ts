@@ -20,10 +20,16 @@ type Step = (stage: Stage) => Promise<unknown>;
 
 /** Hooks ask no questions, so an MCP client beside them warms the server, as in a terminal agent. */
 const hooksBesideMcp: Contender = async (...args) => ({ ...(await mcp(...args)), check: (await hooks(...args)).check });
+/** The least that could find the broken callers, though not all that an edit may break. */
+const bareOnUsers: Contender = async (...args) => {
+  const session = await bare(...args);
+  return { ...session, check: (edit) => session.check({ ...edit, affected: edit.users }) };
+};
 const QUERIES = ['cold', 'warm', 'callers', 'operations'];
 
 export const CONTENDERS: Record<string, { start: Contender; scenarios: string[] }> = {
   bare: { start: bare, scenarios: [...QUERIES, 'checks'] },
+  'bare-users': { start: bareOnUsers, scenarios: ['checks'] },
   mcp: { start: mcp, scenarios: [...QUERIES, 'checks', 'shell', 'prompt'] },
   vscode: { start: vscode, scenarios: [...QUERIES, 'checks', 'shell'] },
   cli: { start: commandLine, scenarios: ['cold', 'startup'] },

@@ -10,6 +10,7 @@ import { bare } from './contenders/bare';
 import { type Declaration, declarationsIn } from './declarations';
 import type { Language } from './languages';
 import type { Project } from './projects';
+import { reachOf, reachSources } from './reach';
 
 export interface Case {
   question: Question;
@@ -100,10 +101,11 @@ async function editCase(server: Session, sandbox: Sandbox, edit: Edit): Promise<
 /** Neither edit moves a line, so that old errors keep their places. */
 function editsOf(sandbox: Sandbox, language: Language, { file, line, places }: Used) {
   const lines = sandbox.read(file).split('\n');
-  const changing = (index: number, text: string, affected: string[]) => ({
+  const changing = (index: number, text: string, users: string[]) => ({
     file,
     text: lines.with(index, text).join('\n'),
-    affected,
+    users,
+    affected: users,
   });
   const body = lines.findIndex((text, index) => index >= line - 1 && (text === '' || language.bodyStart.test(text)));
   const first = /^(\s+)((?:return|const|let|raise|var)\b.*|[\w.]+ :?= .*)$/.exec(lines[body] ? lines[body + 1] : '');
@@ -161,7 +163,9 @@ async function build(server: Session, sandbox: Sandbox, { language, sizes }: Pro
     breakingEdits: await ofKind('functions', sizes.edits, async (symbol) => {
       if (symbol.signatures > 1) return false;
       const found = await editCase(server, sandbox, editsOf(sandbox, language, symbol).breaking);
-      return found.places.some((place) => fileOf(place) !== symbol.file) && found;
+      if (found.places.every((place) => fileOf(place) === symbol.file)) return false;
+      const affected = [...new Set([...found.edit.users, ...(await reachOf(sandbox, language, found.edit))])];
+      return editCase(server, sandbox, { ...found.edit, affected });
     }),
   };
 }
@@ -169,7 +173,9 @@ async function build(server: Session, sandbox: Sandbox, { language, sizes }: Pro
 /** Kept in the test cache, until the project, the seed, the sizes or the code that makes it changes. */
 export async function workloadFor(sandbox: Sandbox, project: Project, seed: number): Promise<Workload> {
   const sources = ['workload.ts', 'declarations.ts', 'languages.ts'];
-  const code = sources.map((file) => readFileSync(path.join(import.meta.dirname, file), 'utf8'));
+  const code = [...sources, ...reachSources].map((file) =>
+    readFileSync(path.resolve(import.meta.dirname, file), 'utf8'),
+  );
   const key = shortHash(JSON.stringify([seed, project.sizes, code, sandbox.git('rev-parse', 'HEAD^{tree}')]));
   const folder = await cached(`workload-${project.name}-${key}`, async (folder) => {
     const server = await bare(sandbox, project.language);

@@ -102,8 +102,12 @@ export const bare: Contender = async (sandbox, language) => {
     async check({ file, text, affected }) {
       sandbox.write({ [file]: text });
       const { milliseconds, value } = await timed(async () => {
+        // pyright looks again at a file's importers when it changes, but not when it is opened with other text.
+        if (language.id === 'python' && !client.open.has(file)) await client.show(file);
         await (isTypeScript && !client.open.has(file) ? prepare(file) : client.show(file));
-        return (await Promise.all(affected.map(errorsIn))).flat();
+        // tsserver answers for a file outside its projects only once that is open.
+        const check = (each: string) => errorsIn(each).catch(() => prepare(each).then(() => errorsIn(each)));
+        return (await Promise.all(affected.map(check))).flat();
       });
       return replyOf(milliseconds, value.join('\n'), value);
     },

@@ -10,10 +10,8 @@ async function verdicts({ session, sandbox, record }: Stage, measure: string, ca
     const original = { ...edit, text: sandbox.read(edit.file) };
     try {
       const reply = await session.check(edit);
-      // The reference covers the affected files, and only Sextant tells old errors from new ones.
-      const tolerated = (place: string) =>
-        (measure === 'broken' && !edit.affected.includes(fileOf(place))) ||
-        (!session.knowsOldErrors && old.includes(place));
+      // Only Sextant tells old errors from new ones.
+      const tolerated = (place: string) => !session.knowsOldErrors && old.includes(place);
       record(measure, edit.file, reply, { places, tolerated });
     } finally {
       for (let tries = 0; tries < MAX_SETTLING_CHECKS && (await session.check(original)).flagged;) tries++;
