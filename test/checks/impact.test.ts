@@ -100,6 +100,8 @@ describe('declared types stop a change', () => {
     'export const x = a;',
     'export { a as x };',
     'export const x = [a.f] as const;',
+    'export const x = a.f ?? {} as Fn;',
+    'export const x = a.f || {} as any as Fn;',
     'export const x: typeof a.f = null!;',
     'const y: Fn | undefined = a.f;\nexport const x = y;',
     'const f = a.f;\nexport const x = { f };',
@@ -160,6 +162,54 @@ describe('Python modules of one name', () => {
   });
 });
 
+test.each([
+  ['a module named index', { 'p/index.py': 'x = 1', 'user.py': 'from p.index import x' }, ['p/index.py', '1', '"1"']],
+  [
+    'a package under another name',
+    {
+      'p/__init__.py': 'from . import _impl as api',
+      'p/_impl/__init__.py': 'from . import a',
+      'p/_impl/a.py': 'x = 1',
+      'user.py': 'from p import api\napi.a.x',
+    },
+    ['p/_impl/a.py', '1', '"1"'],
+  ],
+  [
+    'a package in a variable',
+    { 'p/__init__.py': 'from . import a', 'p/a.py': 'x = 1', 'user.py': 'import p\nlib = p\nlib.a.x' },
+    ['p/a.py', '1', '"1"'],
+  ],
+  [
+    'a submodule that its package no longer loads',
+    { 'p/__init__.py': 'from .a import x', 'p/a.py': 'x = y = 1', 'user.py': 'import p\np.a.y' },
+    ['p/__init__.py', 'from .a import x', 'x = 1'],
+  ],
+  [
+    'a name that `import *` now replaces',
+    { 'm.py': 'from a import *\nfrom b import x', 'user.py': 'from m import x' },
+    ['m.py', 'from a import *\nfrom b import x', 'from b import x\nfrom a import *'],
+  ],
+  ['a type comment', { 'm.py': 'x = 1  # type: int\n', 'user.py': 'from m import x' }, ['m.py', 'int', 'object']],
+  [
+    'a type in a comment',
+    { 'a.py': 'class T: ...', 'm.py': 'from a import *\nx = None  # type: T\n', 'user.py': 'from m import x' },
+    ['a.py', 'T', 'U'],
+  ],
+  [
+    'a default export that is reached late',
+    {
+      'a.ts': 'export const a = 1;',
+      'b.ts': "export { a as b } from './a';",
+      'c.ts': "export { b as c } from './b';",
+      'm.ts': "export { a } from './a';\nimport { c } from './c';\nexport default c;",
+      'user.ts': "import * as m from './m';\nm.default;",
+    },
+    ['a.ts', '1', '"1"'],
+  ],
+])('a change is followed through %s', async (_, files, [name, from, to]) => {
+  expect((await affected(files, name, from, to)).split(' ')).toContain('user');
+});
+
 describe('Python', () => {
   const files = {
     'pkg/__init__.py': 'from .a import f\n',
@@ -185,10 +235,10 @@ describe('Python', () => {
   test.each([
     ['a docstring', 'Adds.', 'Sums.', ''],
     ['the body of an annotated function', 'n + 1', 'n + 2', ''],
-    ['a new import', 'import sys', 'import sys, os', ''],
+    ['a new import', 'import sys', 'import sys, os', '__init__'],
     ['a signature', 'n: int', 'n: str', '__init__ local package_user'],
-    ['an inferred return type', '42', '"42"', 'sibling'],
-    ['an attribute set in a method', 'self.size', 'self.count', 'dotted second'],
+    ['an inferred return type', '42', '"42"', '__init__ sibling'],
+    ['an attribute set in a method', 'self.size', 'self.count', '__init__ dotted second'],
     ['a deleted file', '', null, '__init__ dotted local package_user second sibling'],
   ])('%s', async (_, from, to, expected) => {
     expect(await affected(files, 'pkg/a.py', from, to)).toBe(expected);

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { groupBy, RecentMap } from '../../platform/collections';
 import { shortHash } from '../../platform/locations';
+import { eachInSlices } from '../../platform/waiting';
 import type { Workspace } from '../../workspace/workspace';
 import type { Change } from '../changes';
 import { extensionOf, grammarOf, type Parsers, type SyntaxNode } from '../parsers';
@@ -52,6 +53,11 @@ export class Impact {
       affected.push(workspace.filesWhere(isServed));
     }
     return new Set(affected.flatMap((files) => [...files]).filter((file) => serverOf(file) !== undefined));
+  }
+
+  /** Reads files that are likely to be edited, or to use what is. */
+  async prepare(workspace: Workspace, files: readonly string[]): Promise<void> {
+    await eachInSlices(files, (file) => this.summarise(file, workspace.text(file) ?? '', 'all'));
   }
 
   private readonly summarise: Summarise = async (file, text, extent) => {

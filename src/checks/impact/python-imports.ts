@@ -1,8 +1,9 @@
 // What a Python file takes from other modules.
 import path from 'node:path';
 import { childrenOf, type SyntaxNode } from '../parsers';
-import { inPackage } from './python-modules';
-import { ANY, chainsIn, exportKey, WHOLE } from './summary';
+import { isFolderModule, moduleName } from './modules';
+import { inPackage, lastName } from './python-modules';
+import { ANY, chainsIn, type Declaration, declaration, exportKey, WHOLE } from './summary';
 
 /** A name that an import binds. */
 export interface Binding {
@@ -11,6 +12,8 @@ export interface Binding {
   how: string;
   /** The module that it stands for, if it stands for one; for `import *`, the one that it empties. */
   target: string;
+  /** Every module that the import loads. */
+  loads: string[];
   needs: string[];
 }
 
@@ -29,7 +32,7 @@ export function bindingsOf(node: SyntaxNode, file: string): Binding[] {
   const present = (modules: string[]): string[] => modules.map((each) => exportKey(each, WHOLE));
 
   if (childrenOf(node).some(({ type }) => type === 'wildcard_import')) {
-    return [{ local: WHOLE, how: node.text, target: module ?? '', needs: present(packages) }];
+    return [{ local: WHOLE, how: node.text, target: module ?? '', loads: packages, needs: present(packages) }];
   }
   return node.childrenForFieldName('name').flatMap((item) => {
     const alias = item?.childForFieldName('alias')?.text;
@@ -37,12 +40,34 @@ export function bindingsOf(node: SyntaxNode, file: string): Binding[] {
     const modules = modulesAlong([...base, ...names]).slice(base.length);
     const needs = [...present([...packages, ...modules]), ...(module ? [exportKey(module, names[0] ?? '')] : [])];
     const target = (alias ? modules.at(-1) : modules[0]) ?? '';
-    return [{ local: alias ?? names[0] ?? '', how: `${from} ${item?.text}`, target, needs }];
+    return [
+      { local: alias ?? names[0] ?? '', how: `${from} ${item?.text}`, target, loads: [...packages, ...modules], needs },
+    ];
   });
 }
 
+/** What a top-level import makes of its file. `condition` is the `if` or `try` that it is under. */
+export function declarationsOf(
+  { local, how, target, loads, needs }: Binding,
+  condition: string,
+  file: string,
+): Declaration[] {
+  const isRenamed = local !== WHOLE && lastName(target) !== local;
+  const own = isFolderModule(file) ? loads.filter((each) => each === inPackage(moduleName(file), lastName(each))) : [];
+  return [
+    declaration(`${condition} ${how}`, { names: [local], mentions: [], needs, exports: [local] }),
+    // Under another name, a module that is passed on could not be recognised by those who use it.
+    ...(isRenamed ? [declaration('', { needs: chainNeeds([target]), exports: [local] })] : []),
+    // A submodule that a package loads becomes one of its attributes, and a part of the package as a value.
+    ...own.flatMap((module) => [
+      declaration(`loads ${module}`, { mentions: [], exports: [lastName(module)] }),
+      declaration('', { needs: [exportKey(module, ANY)], exports: [ANY] }),
+    ]),
+  ];
+}
+
 /** `a.b.c` stands on `b` of `a` and `c` of `b`; each may be a module, and the last may be used as a whole. */
-export function chainNeeds(chain: string[]): string[] {
+function chainNeeds(chain: string[]): string[] {
   return modulesAlong(chain).flatMap((module, index) => [
     exportKey(module, WHOLE),
     exportKey(module, chain[index + 1] ?? ANY),

@@ -1,7 +1,6 @@
 import { groupBy } from '../../platform/collections';
 import { childrenOf, descendantsOf, type SyntaxNode } from '../parsers';
-import { bindingsOf, chainNeeds, memberNeeds } from './python-imports';
-import { lastName } from './python-modules';
+import { type Binding, bindingsOf, declarationsOf, memberNeeds } from './python-imports';
 import { endsBlock, inertStatements, MAY_NOT_RETURN, outermost } from './slice';
 import { type Declaration, declaration, type Summariser, summary, surfaceOf, WHOLE, wordsOf } from './summary';
 
@@ -59,8 +58,12 @@ function surfaceOfStatement(node: SyntaxNode): string {
   ]);
 }
 
+function isTypeComment(node: SyntaxNode | null): boolean {
+  return node?.type === 'comment' && /^#\s*type:(?!\s*ignore)/.test(node.text);
+}
+
 function isHidden(node: SyntaxNode): boolean {
-  if (node.type === 'comment') return !/^#\s*type:(?!\s*ignore)/.test(node.text);
+  if (node.type === 'comment') return !isTypeComment(node);
   return node.type === 'block' ? isOpaqueBody(node) : isDocstring(node);
 }
 
@@ -82,7 +85,10 @@ function boundNames(node: SyntaxNode): string[] {
 }
 
 export const summarisePython: Summariser = (root, file) => {
-  const uses = surfaceOf(root, descendantsOf(root, ...IMPORTS, 'comment'));
+  const uses = surfaceOf(
+    root,
+    descendantsOf(root, ...IMPORTS, 'comment').filter((node) => !isTypeComment(node)),
+  );
   const statements = childrenOf(root).filter((node) => node.type !== 'comment' && !isDocstring(node));
   const ownNames = new Set(statements.flatMap(boundNames));
   const bindingsIn = statements.map((node) =>
@@ -91,21 +97,15 @@ export const summarisePython: Summariser = (root, file) => {
   const all = bindingsIn.flat();
   const byLocal = groupBy(all, ({ local }) => local);
 
-  const declarations = statements.flatMap((node, index): Declaration[] => {
-    const bindings = bindingsIn[index] ?? [];
+  const read = (node: SyntaxNode, bindings: Binding[]): Declaration[] => {
     const isDefinition = DEFINITIONS.test((node.childForFieldName('definition') ?? node).type);
     // Under `if` or `try`, the condition is part of what an import means.
     const condition = IMPORTS.includes(node.type) ? '' : (node.text.split('\n', 1)[0] ?? '');
-    const imported = (isDefinition ? [] : bindings).flatMap(({ local, how, target, needs }) => [
-      declaration(`${condition} ${how}`, { names: [local], mentions: [], needs, exports: [local] }),
-      // Under another name, a module that is passed on could not be recognised by those who use it.
-      ...(local !== WHOLE && lastName(target) !== local
-        ? [declaration('', { needs: chainNeeds([target]), exports: [local] })]
-        : []),
-    ]);
+    const imported = isDefinition ? [] : bindings.flatMap((binding) => declarationsOf(binding, condition, file));
     if (IMPORTS.includes(node.type)) return imported;
 
-    const surface = surfaceOfStatement(node);
+    const { nextSibling } = node;
+    const surface = surfaceOfStatement(node) + (isTypeComment(nextSibling) ? nextSibling?.text : '');
     const words = wordsOf(surface);
     if (!isDefinition && words.includes('__all__')) {
       imported.push(declaration(surface, { mentions: [], exports: [WHOLE] }));
@@ -117,6 +117,13 @@ export const summarisePython: Summariser = (root, file) => {
     const needs = [...own.flatMap((each) => each.needs), ...memberNeeds(surface, byLocal)];
     const exports = names.map((name) => (MODULE_HOOKS.test(name) ? WHOLE : name));
     return [...imported, declaration(surface, { names, needs, exports })];
+  };
+  // `import *` replaces the names that were bound before it.
+  let stars = 0;
+  const declarations = statements.flatMap((node, index) => {
+    const bindings = bindingsIn[index] ?? [];
+    stars += bindings.filter(({ local }) => local === WHOLE).length;
+    return read(node, bindings).map((each) => (stars > 0 ? { ...each, digest: `${stars} ${each.digest}` } : each));
   });
   const needs = [...all.flatMap((each) => each.needs), ...memberNeeds(uses, byLocal)];
   const passes = byLocal.get(WHOLE)?.map(({ target }) => target);

@@ -75,6 +75,16 @@ function partsOf(node: SyntaxNode): { hidden: SyntaxNode[]; lookalikes: SyntaxNo
   return { hidden: [...all('comment'), ...values, ...opaque, ...inert], lookalikes };
 }
 
+/** The `a` of `a as T`. The grammar also reads `a ?? b as T` as an assertion of the whole, which it is not. */
+function assertedIn(value: SyntaxNode): SyntaxNode[] {
+  if (value.type !== 'as_expression' || value.lastChild?.type === 'const') return [];
+  let operand = value.firstNamedChild;
+  while (operand?.type === 'as_expression') operand = operand.firstNamedChild;
+  return operand && /^(identifier|object|array|(call|new|member|parenthesized)_expression)$/.test(operand.type)
+    ? [operand]
+    : [];
+}
+
 export interface Surfaces {
   /** What other files can see. */
   outer: string;
@@ -93,9 +103,7 @@ export function surfacesOf(statement: SyntaxNode): Surfaces {
     if (!value || variable.firstChild?.type !== 'identifier') continue;
     lookalikes.push(variable.firstChild);
     const type = variable.childForFieldName('type')?.firstNamedChild?.type;
-    const isAsserted = value.type === 'as_expression' && value.lastChild?.type !== 'const';
-    if (type) values.push(value);
-    else if (isAsserted && value.firstNamedChild) values.push(value.firstNamedChild);
+    values.push(...(type ? [value] : assertedIn(value)));
     if (type && !/^(function|object)_type$/.test(type)) inner.push(surfaceOf(value, hidden));
   }
   return {

@@ -63,7 +63,7 @@ class Reader {
   inlineNeeds(text: string): string[] {
     const members = (this.namespaces.size > 0 ? chainsIn(text) : []).flatMap(([local, member = ANY]) => {
       const source = this.namespaces.get(local);
-      return source === undefined ? [] : this.needs(source, member);
+      return source === undefined ? [] : this.needs(source, member === 'default' ? ANY : member);
     });
     const whole = [...text.matchAll(INLINE_IMPORT)].flatMap(([, specifier = '']) => this.needs(specifier, ANY));
     return [...new Set([...members, ...whole])];
