@@ -6,6 +6,12 @@ export interface Limit {
   bytes: number;
 }
 
+/** `caveat` says why files are missing. */
+export interface Answers extends Findings {
+  /** Why the findings of those that are there may not be all. */
+  doubt: string | undefined;
+}
+
 /** Enough to keep a server busy, and little for another call to wait behind. */
 export const BATCH: Limit = { files: 32, bytes: 256 * 1024 };
 
@@ -23,15 +29,15 @@ export function firstWithin(workspace: Workspace, files: readonly string[], limi
  * Findings for the files, a batch at a time, until the server fails to answer for a whole batch. `goOn` is called after
  * each, and may end it early.
  */
-export async function askInBatches(session: Session, files: readonly string[], goOn: () => boolean): Promise<Findings> {
+export async function askInBatches(session: Session, files: readonly string[], goOn: () => boolean): Promise<Answers> {
   const { workspace, dialect, entry } = session.server;
-  const all: Findings = { found: new Map(), caveat: undefined };
+  const all: Answers = { found: new Map(), caveat: undefined, doubt: undefined };
   for (let rest = files; rest.length > 0;) {
     const batch = dialect.checksDiskOnly ? [...rest] : firstWithin(workspace, rest, BATCH);
     const { found, caveat } = await session.diagnostics(batch, entry.requestTimeout);
     for (const [file, diagnostics] of found) all.found.set(file, diagnostics);
-    all.caveat ??= caveat;
     if (!batch.every((file) => found.has(file))) return { ...all, caveat: caveat ?? `${entry.name} did not answer.` };
+    all.doubt ??= caveat;
     rest = goOn() ? rest.slice(batch.length) : [];
   }
   return all;

@@ -29,6 +29,11 @@ export class EditsSoFar {
     return new EditsSoFar(version, changes, unknown);
   }
 
+  /** Where a file stood at the baseline. Undefined if it is new. */
+  oldPathOf(file: string): string | undefined {
+    return this.origin(file, '')?.file;
+  }
+
   /** Where a file that now has this text stood at the baseline, and its text then. Undefined if it is new. */
   origin(file: string, text: string): { file: string; text: string } | undefined {
     const oldFile = this.renames.get(file) ?? file;

@@ -14,6 +14,7 @@ export async function addFixes(session: Session, errors: readonly Located[]): Pr
   let requests = 0;
   for (const { file, finding } of errors) {
     const { diagnostic, code } = finding;
+    if (session.server.dialect.fixableCodes?.test(code) === false) continue;
     if (!diagnostic || unfixable.has(code) || ++requests > MAX_REQUESTS) continue;
     const usable = await within(
       MAX_MILLISECONDS,

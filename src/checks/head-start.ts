@@ -2,6 +2,7 @@ import { after } from '../platform/waiting';
 import type { Scope } from '../servers/scope';
 import type { Slot } from '../servers/slot';
 import { bytesOf, firstWithin, type Limit } from './batches';
+import { findingsOf } from './finding';
 import type { Tracker } from './tracker';
 
 /** Calls that follow each other closer than this are left undisturbed. */
@@ -66,23 +67,22 @@ export class HeadStart {
         at += step.length;
         const start = performance.now();
         if (!(await this.record(slot, step))) return;
-        if (!isSeen) this.spent += performance.now() - start;
+        if (isSeen) await tracker.impact.prepare(slot.context.workspace, step);
+        else this.spent += performance.now() - start;
       }
     }
   }
 
   /** First what the agent has seen, then the files that were written last. */
-  private jobsIn({ services, folder, workspace }: Scope): { slot: Slot; files: string[]; isSeen: boolean }[] {
-    const slots = services.pool
-      .in(folder)
-      .filter(({ entry, server }) => entry.diagnostics && server && 'hasLoaded' in server.behaviour);
+  private jobsIn(scope: Scope): { slot: Slot; files: string[]; isSeen: boolean }[] {
+    const { workspace } = scope;
     const stamps = workspace.files();
     const writtenAt = (file: string): number => stamps.get(file)?.mtimeMs ?? 0;
     const untried = (files: string[], maxBytes: number): string[] =>
       files.filter((file) => !this.tried.has(file) && stamps.has(file) && bytesOf(workspace, [file]) <= maxBytes);
     const seen = untried(this.seen, MAX_SEEN_FILE_BYTES);
     return [true, ...(this.spent < BUDGET_MS ? [false] : [])].flatMap((isSeen) =>
-      slots.map((slot) => {
+      slotsIn(scope).map((slot) => {
         const isItsOwn = (file: string): boolean => slot.entry.languageOf(file) !== undefined;
         const files = isSeen
           ? seen.filter(isItsOwn)
@@ -114,8 +114,17 @@ export class HeadStart {
       await workspace.refresh();
       if (workspace.version !== version) return false;
       for (const file of files) this.tried.add(file);
-      if (!caveat && scope.gaps.size === 0) tracker.rememberOld(route.entry, found);
+      // If an edit has reached a file after all, what it caused there must not pass for old.
+      const sure = [...found].filter(([, each]) => tracker.edits.changes.size === 0 || findingsOf(each).length === 0);
+      if (!caveat && scope.gaps.size === 0) tracker.rememberOld(route.entry, new Map(sure));
       return true;
     });
   }
+}
+
+/** Those whose server can be asked without loading anything more. */
+function slotsIn({ services, folder }: Scope): Slot[] {
+  return services.pool
+    .in(folder)
+    .filter(({ entry, server }) => entry.diagnostics && server && 'hasLoaded' in server.behaviour);
 }

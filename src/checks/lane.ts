@@ -4,15 +4,17 @@ import { messageOf } from '../platform/report';
 import type { Scope } from '../servers/scope';
 import { ServerEnded } from '../servers/server';
 import type { Session } from '../servers/session';
-import { askInBatches, BATCH, firstWithin, type Limit } from './batches';
+import { BATCH, firstWithin, type Limit } from './batches';
 import type { EditsSoFar } from './edits-so-far';
-import { errorsAmong, type Finding, type FindingsIn, findingsOf } from './finding';
+import { type Evidence, explainedBy } from './evidence';
+import { errorsAmong, type Finding, type FindingsIn } from './finding';
 import { addFixes } from './fixes';
 import type { Impact } from './impact/impact';
 import { OldFindings } from './old-findings';
 import type { Parsers } from './parsers';
+import { Round } from './round';
 import { syntaxFindings } from './syntax';
-import { type Cause, compare, type Verdict } from './verdict';
+import { type Cause, compare, type Introduced, type Verdict } from './verdict';
 
 /** In batches. The first verdicts come soon; later rounds are longer, since each may switch the server to old text. */
 const ROUNDS = [1, 4, 16];
@@ -102,7 +104,7 @@ export class Lane {
   private async work(): Promise<void> {
     const { owner, source } = this;
     const awaitingFixes = new Set<string>();
-    let round = 0;
+    let turn = 0;
     do {
       this.batch = new CancellationTokenSource();
       const { token } = this.batch;
@@ -114,14 +116,14 @@ export class Lane {
       const attempt = (): Promise<() => void> =>
         typeof source === 'string'
           ? this.withoutServer(files, source)
-          : owner.inScope((scope) => this.ask(scope, source, files, round), token);
+          : owner.inScope((scope) => this.ask(scope, source, files, turn), token);
       const commit = await attempt()
         .catch((error: unknown) => (error instanceof ServerEnded ? attempt() : Promise.reject(error as Error)))
         .catch((error: unknown) =>
           token.isCancellationRequested ? undefined : this.withoutServer(files, messageOf(error)),
         );
       await owner.advance().catch(() => undefined);
-      round = token.isCancellationRequested || areEditedAlone ? 0 : round + 1;
+      turn = token.isCancellationRequested || areEditedAlone ? 0 : turn + 1;
       if (token.isCancellationRequested) continue;
       commit?.();
       owner.progressed();
@@ -133,78 +135,64 @@ export class Lane {
   }
 
   /** Checks some of the files that share a root with the first. Nothing counts until the result is called. */
-  private async ask(scope: Scope, entry: ServerEntry, waiting: string[], round: number): Promise<() => void> {
+  private async ask(scope: Scope, entry: ServerEntry, waiting: string[], turn: number): Promise<() => void> {
     const { owner } = this;
     const { edits } = owner;
     const [first = ''] = waiting;
     const route = entry.diagnosticsOnly ? undefined : scope.route(first);
     const assignment = scope.assign(first, entry, route?.kind === 'server' ? route.caveats : []);
-    const originOf = (file: string): string[] => [edits.origin(file, owner.text(file) ?? '')?.file ?? []].flat();
-    const onProgress = (): void => owner.progressed();
-    const fetchOld = (session: Session, files: string[], needed: string[] = []): ReturnType<OldFindings['fetch']> =>
-      this.old.fetch({ scope, session, edits, files, needed: new Set(needed), onProgress });
-    const connect = async (): Promise<Session> => {
-      const session = await scope.sessionOf(assignment, first);
-      if (this.session?.server !== session.server) owner.progressed();
-      return (this.session = session);
-    };
-
-    // Old before new leaves the server ready for fixes and queries.
+    const round = new Round({
+      ...{ scope, assignment, first, edits, known: this.old },
+      onProgress: () => owner.progressed(),
+      onSession: (session) => {
+        if (this.session?.server !== session.server) owner.progressed();
+        this.session = session;
+      },
+    });
     const here = waiting.filter((file) => scope.assign(file, entry).root === assignment.root);
-    const isUnknown = (file: string): boolean => originOf(file).some((old) => !this.old.get(old));
-    const counted = round === 0 && edits.changes.size > 0 ? owner.worthCounting(here.filter(isUnknown)) : [];
-    const unsynced =
-      counted.length > 0 && (await scope.sessionBeforeSync(assignment, first, [...edits.changes.keys()]));
-    const early = counted.length > 0 && (await fetchOld(unsynced || (await connect()), counted.flatMap(originOf)));
-
-    const session = await connect();
-    const { checksDiskOnly } = session.server.dialect;
-    const files = checksDiskOnly ? here : firstWithin(scope.workspace, here, this.limitOf(round));
+    if (turn === 0) await round.askOldFirst(owner.worthCounting(here.filter((file) => !round.oldOf(file))));
+    const { checksDiskOnly, dependsOnOrder } = (await round.session()).server.dialect;
+    const files = checksDiskOnly ? here : firstWithin(scope.workspace, here, this.limitOf(turn));
     const texts = new Map(files.map((file) => [file, owner.text(file) ?? '']));
-    const answer = await askInBatches(session, files, () => (onProgress(), true));
-    for (const caveat of files.flatMap((file) => scope.configOf(file).linterCaveats(file))) scope.gaps.add(caveat);
-    if (answer.caveat && files.every((file) => answer.found.has(file))) scope.gaps.add(answer.caveat);
-    const now = new Map([...answer.found].map(([file, diagnostics]) => [file, findingsOf(diagnostics)]));
-    const needed = files.filter((file) => now.get(file)?.length).flatMap(originOf);
-    const wanted = checksDiskOnly ? [...now.keys()].flatMap(originOf) : needed;
-    const known = early ? early.found : new Map<string, Finding[]>();
-    const fetched =
-      edits.changes.size === 0
-        ? { found: now, caveat: undefined }
-        : await fetchOld(
-            session,
-            wanted.filter((file) => !known.has(file)),
-            needed,
-          );
-    for (const [file, findings] of known) fetched.found.set(file, findings);
+    await round.ask(files);
 
+    const isExplained = dependsOnOrder ? explainedBy(edits.changes.values()) : () => true;
+    const judge = (file: string): Promise<Verdict> =>
+      this.judge(scope, round, file, texts.get(file) ?? '', isExplained);
     const verdicts = new Map<string, Verdict>();
-    for (const [file, text] of texts) {
-      const [findings, origin] = [now.get(file), edits.origin(file, text)];
-      const before = origin ? (this.old.get(origin.file) ?? fetched.found.get(origin.file)) : [];
-      if (!findings || (findings.length > 0 && !before)) {
-        const caveat = (findings ? fetched.caveat : answer.caveat) ?? `${entry.name} did not answer.`;
-        verdicts.set(
-          file,
-          await this.syntaxVerdict(file, [...scope.gaps, findings ? `${UNCOMPARED} ${caveat}` : caveat]),
-        );
-        continue;
-      }
-      const old = before && { text: origin?.text ?? '', findings: before };
-      verdicts.set(file, { ...this.compare(file, { text, findings }, old), gaps: [...scope.gaps], depth: 'server' });
-    }
+    for (const file of files) verdicts.set(file, await judge(file));
+    const surprising = [...verdicts].flatMap(([file, { text, findings, depth }]) => {
+      const told = new Set(this.verdicts.get(file)?.findings.map(({ story }) => story));
+      const isSurprise = (finding: Introduced): boolean => !told.has(finding.story) && !isExplained(text, finding);
+      return depth === 'server' && edits.changes.size > 0 && findings.some(isSurprise) ? [file] : [];
+    });
+    if (surprising.length > 0) await round.askAlike(surprising);
+    for (const file of surprising) verdicts.set(file, await judge(file));
+
     // While the server makes headway, the files that it had no time for get another turn.
     const answered = [...verdicts].filter(([, { depth }]) => depth === 'server');
     const isSure = scope.gaps.size === 0;
     return () => {
-      if (isSure) this.old.remember(fetched.found);
+      if (isSure) this.old.remember(round.old);
       this.commit(answered.length > 0 ? new Map(answered) : verdicts);
     };
   }
 
-  private limitOf(round: number): Limit {
+  private async judge(scope: Scope, round: Round, file: string, text: string, isExplained: Evidence): Promise<Verdict> {
+    const [findings, before] = [round.now.get(file), round.oldOf(file)];
+    if (!findings || (findings.length > 0 && !before)) {
+      const caveat = (findings ? round.oldCaveat : round.caveat) ?? 'The server did not answer.';
+      return this.syntaxVerdict(file, [...scope.gaps, findings ? `${UNCOMPARED} ${caveat}` : caveat]);
+    }
+    const old = before && { text: this.owner.edits.origin(file, text)?.text ?? '', findings: before };
+    const { gone, ...verdict } = this.compare(file, { text, findings }, old);
+    const isCounted = gone.every((finding) => isExplained(old?.text ?? '', finding));
+    return { ...verdict, fixed: isCounted ? verdict.fixed : undefined, gaps: [...scope.gaps], depth: 'server' };
+  }
+
+  private limitOf(turn: number): Limit {
     const { edits, isSettling } = this.owner;
-    const batches = ROUNDS[Math.min(round + Number(isSettling), ROUNDS.length - 1)] ?? 1;
+    const batches = ROUNDS[Math.min(turn + Number(isSettling), ROUNDS.length - 1)] ?? 1;
     // Each round may have to show the server the old text of every changed file.
     const scale = Math.max(batches, Math.ceil(edits.changes.size / BATCH.files));
     return { files: BATCH.files * scale, bytes: BATCH.bytes * scale };

@@ -41,10 +41,9 @@ export class OldFindings {
     for (const [file, findings] of found) this.known.set(file, findings);
   }
 
-  /** Asks for what is not known yet. The caller remembers it if nothing was written meanwhile. */
+  /** The caller remembers the result if nothing was written meanwhile. */
   async fetch(request: OldFindingsRequest): Promise<{ found: Map<string, Finding[]>; caveat: string | undefined }> {
-    const { session, edits, needed } = request;
-    const files = request.files.filter((file) => !this.known.has(file));
+    const { session, edits, files, needed } = request;
     const found = new Map<string, Finding[]>();
     let caveat: string | undefined;
     const take = (answer: Findings): void => {

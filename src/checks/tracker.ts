@@ -135,15 +135,18 @@ export class Tracker implements LaneOwner {
     const end = performance.now() + limit;
     await this.advance();
     this.settling++;
-    this.doubt();
-    const done = this.run();
-    this.progressAt = performance.now();
-    for (let wait = Math.min(silence, limit); (await within(wait, done)) === EXPIRED && wait > 0;) {
-      const now = performance.now();
-      const isWarmingUp = this.lanes.some((lane) => lane.isRunning && lane.isWarmingUp);
-      wait = Math.min(isWarmingUp ? Math.max(silence, 100) : this.progressAt + silence - now, end - now);
+    try {
+      this.doubt();
+      const done = this.run();
+      this.progressAt = performance.now();
+      for (let wait = Math.min(silence, limit); (await within(wait, done)) === EXPIRED && wait > 0;) {
+        const now = performance.now();
+        const isWarmingUp = this.lanes.some((lane) => lane.isRunning && lane.isWarmingUp);
+        wait = Math.min(isWarmingUp ? Math.max(silence, 100) : this.progressAt + silence - now, end - now);
+      }
+    } finally {
+      this.settling--;
     }
-    this.settling--;
     for (const lane of this.lanes) await lane.fallBack();
   }
 

@@ -47,7 +47,12 @@ export interface Comparison {
   cause: Cause | undefined;
 }
 
-export function compare({ now, old, carried, previous, cause }: Comparison): Omit<Verdict, 'gaps' | 'depth'> {
+export interface Compared extends Omit<Verdict, 'gaps' | 'depth'> {
+  /** The old errors that `fixed` counts. */
+  gone: Finding[];
+}
+
+export function compare({ now, old, carried, previous, cause }: Comparison): Compared {
   const inOld = old ? matchFindings(old, now) : new Map<Finding, Finding>();
   const notOld = old && carried ? matchFindings(carried, old) : new Map<Finding, Finding>();
   const introduced = now.findings.filter((finding) => {
@@ -57,9 +62,11 @@ export function compare({ now, old, carried, previous, cause }: Comparison): Omi
   const earlier = previous && matchFindings(previous, { text: now.text, findings: introduced });
   const authorOf = attribution(cause, previous?.text ?? old?.text ?? '', now.text);
   const survivors = new Set(inOld.values());
+  const gone = old?.findings.filter((finding) => finding.severity === 'error' && !survivors.has(finding));
   return {
     text: now.text,
-    fixed: old?.findings.filter((finding) => finding.severity === 'error' && !survivors.has(finding)).length,
+    gone: gone ?? [],
+    fixed: gone?.length,
     findings: introduced.map((finding) => {
       const { story, fix } = earlier?.get(finding) ?? {};
       const fresh = (): Story => ({

@@ -20,9 +20,18 @@ export async function inBatches(files: string[], work: (file: string) => Promise
     await Promise.all(files.slice(start, start + BATCH).map(work));
 }
 
-export function pullDiagnostics(session: Session, files: string[], report: ReportDiagnostics): Promise<void> {
+export function pullDiagnostics(
+  session: Session,
+  files: string[],
+  report: ReportDiagnostics,
+  mayStayClosed?: (file: string) => boolean,
+): Promise<void> {
+  const method = 'textDocument/diagnostic';
   return inBatches(files, async (file) => {
-    report(file, (await session.ask(file, 'textDocument/diagnostic', {}, pulledDiagnostics)).items);
+    const { items } = await (mayStayClosed?.(file)
+      ? session.request(method, { textDocument: { uri: uriOf(file) } }, pulledDiagnostics)
+      : session.ask(file, method, {}, pulledDiagnostics));
+    report(file, items);
   });
 }
 

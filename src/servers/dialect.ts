@@ -105,6 +105,10 @@ export interface Dialect {
   mixesTexts?: boolean;
   /** Its references include other symbols of the same name, which its rename tells apart. */
   listsNamesakes?: boolean;
+  /** What it finds in a file can depend on which files it has checked before. */
+  dependsOnOrder?: boolean;
+  /** The codes of the errors that it may have a sure fix for, where asking about others takes long. */
+  fixableCodes?: RegExp;
   /** It never reports an error that another file's change caused. */
   blindToDependents?: boolean;
   /** It stops `workspace/symbol` at this many hits. */

@@ -96,6 +96,24 @@ test('fixed errors are counted, in dependents too', async () => {
   expect(await check()).toMatch(/^1 new error in 1 file, 2 fixed \(/);
 });
 
+test('with much code to check, the number of fixed errors is a lower bound', async () => {
+  await begin({ 'a.ts': `${T['a.ts']}${OLD}`, 'b.ts': `${T['b.ts']}f('x');\n${'// Padding.\n'.repeat(8000)}` });
+  sandbox.write({ 'a.ts': T['a.ts'].replace('number', 'unknown') });
+  expect(await check()).toMatch(/^No new errors, at least 1 fixed \(checked 1 changed file and 1 that/);
+});
+
+test('hundreds of dependents with old errors are each told apart, while other calls are answered', async () => {
+  const users = Array.from({ length: 300 }, (_, index) => `user${index + 100}.ts`);
+  const text = (index: number) => `import { f } from './a';\nf(${index % 3});\n${OLD}${'// Padding.\n'.repeat(30)}`;
+  await begin(Object.fromEntries(users.map((name, index) => [name, text(index)])));
+  sandbox.write({ 'a.ts': T['a.ts'].replace('number', '0 | 1') });
+  let verdict: string;
+  const checked = check().then((text) => (verdict = text));
+  while (!verdict) expect(await sandbox.ask('hover', { filePath: 'a.ts', symbol: 'f' })).toContain('f(n: 0 | 1)');
+  await checked;
+  expect(verdict).toMatch(/^100 new errors in 100 files \(checked 1 changed file and 301 that/);
+});
+
 test('a missing import comes with its fix', async () => {
   await begin({ 'tax.ts': 'export const tax = 1;\n' });
   sandbox.write({ 'b.ts': `${T['b.ts']}f(tax);\n` });

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { QueryRequest } from '../../src/engine/protocol';
 import { placesIn } from '../support/places';
 import { sandboxForTest } from '../support/sandbox';
+import { agentIn, T } from './agent';
 
 test('an edit before, during or after the asking ahead for old findings gets the same verdict', async () => {
   const library = (type: string) => `export function f(n: ${type}) {}\n`;
@@ -28,4 +29,28 @@ test('an edit before, during or after the asking ahead for old findings gets the
     sandbox.write({ 'a.ts': library('number') });
     connection.dispose();
   }
+});
+
+// Too large to be checked a second time only to count what was fixed, and to be asked for ahead unless it was seen.
+const large = (type: string) => `export const old: ${type} = 1;\n${'// Padding.\n'.repeat(8000)}`;
+
+test.each(['an answer', 'a reading tool'])('old findings are asked for ahead for a file seen in %s', async (way) => {
+  const sandbox = await sandboxForTest({ files: { ...T, 'a.ts': large('string') } });
+  const agent = await agentIn(sandbox);
+  const window = await sandbox.window();
+  const ask = async (input: object) => (await window.sendRequest(QueryRequest, { input })).text;
+  const verdictAfter = async (look: () => Promise<unknown>) => {
+    sandbox.write({ 'a.ts': large('string') });
+    await ask({ operation: 'checkEdits' });
+    await agent.prompt();
+    await ask({ operation: 'diagnostics', filePath: 'b.ts' });
+    await look();
+    // The pause is the model's thinking.
+    await setTimeout(700);
+    sandbox.write({ 'a.ts': large('number') });
+    return ask({ operation: 'checkEdits' });
+  };
+  expect(await verdictAfter(async () => undefined)).toMatch(/^No new errors \(checked 1 changed file/);
+  const look = way === 'an answer' ? () => ask({ operation: 'hover', symbol: 'old' }) : agent.read;
+  await expect.poll(() => verdictAfter(look)).toMatch(/^No new errors, 1 fixed \(/);
 });

@@ -173,3 +173,29 @@ test('Rust: a use after move is reported once, then cleared', async () => {
   await agent.write('src/lib.rs', lib.replace('drop(s);', 'drop(s.clone());\n    drop(s);'));
   expect(await sandbox.ask('checkEdits')).toMatch(/^No new errors \(checked 1 changed file/);
 });
+
+test('pyright: an old error that shows only after another file was checked is not new', async () => {
+  const moody = [
+    'import datetime',
+    'from a import f',
+    'f(1)',
+    'def parse(value):',
+    '    try:',
+    '        return datetime.time.fromisoformat(value).replace(tzinfo=None)',
+    '    except ValueError:',
+    '        if match := value.match():',
+    '            parts = match.groupdict()',
+    '            parts["a"] = parts["a"] and parts["a"].strip()',
+    '            parts = {k: int(v) for k, v in parts.items() if v is not None}',
+    '            return datetime.time(**parts)',
+    '',
+  ].join('\n');
+  const a = 'from b import parse\ndef g(value):\n    return parse(value)\ndef f(n: int) -> None: ...\n';
+  const files = { 'a.py': a, 'b.py': moody };
+  const sandbox = await sandboxForTest({ tools: ['pyright'], files, options: { checkTimeout: 60_000 } });
+  await sandbox.ask('checkEdits');
+  sandbox.write({ 'b.py': `${moody}# Checked alone, it has no error.\n` });
+  expect(await sandbox.ask('checkEdits')).toMatch(/^No new errors \(checked 1 changed file;/);
+  sandbox.write({ 'a.py': a.replace('n: int', 'n: str') });
+  expect(places(await sandbox.ask('checkEdits'))).toEqual(['b.py:3']);
+});

@@ -25,6 +25,8 @@ export const gopls: Dialect = {
   outlinesClosedFiles: true,
   importsUnsavedFiles: true,
   symbolLimit: 100,
+  // It marks no fix as preferred, and looks for imports on every request.
+  fixableCodes: /^Undeclared/,
   attach(server) {
     const { root, workspace } = server;
     const placed = new Set(workspace.filesWhere((file) => file.endsWith('.go')));
@@ -36,6 +38,7 @@ export const gopls: Dialect = {
       const constraint = /^\/\/go:build .*/m.exec(workspace.text(file)?.slice(0, 2000) ?? '')?.[0];
       return [module === root ? '' : module, constraint, PLATFORM_SUFFIX.exec(file)?.[1]].join('');
     };
+    const hasLoaded = (file: string): boolean => partOf(file) === '';
     return {
       ready: readyOnceParsed(),
       // It learns which package a new file is in only when it is asked to check it.
@@ -45,9 +48,10 @@ export const gopls: Dialect = {
         const created = files.filter((file) => documents.has(file) && !placed.has(file));
         return pullDiagnostics(session, created, (file) => placed.add(file));
       },
-      diagnostics: pullDiagnostics,
+      // Opening or closing a file sets off a check of the workspace.
+      diagnostics: (session, files, report) => pullDiagnostics(session, files, report, hasLoaded),
       partOf,
-      hasLoaded: (file) => partOf(file) === '',
+      hasLoaded,
     };
   },
 };

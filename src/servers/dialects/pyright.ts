@@ -90,6 +90,7 @@ export const pyright: Dialect = {
   projectFiles: /^(pyrightconfig\.json|pyproject\.toml)$/,
   outlinesClosedFiles: true,
   takesOpeningForNoChange: true,
+  dependsOnOrder: true,
   attach(server) {
     const isIncluded = includedBy(server.context);
     const level = sectionOf(server.plan.settings, 'python.analysis.logLevel');

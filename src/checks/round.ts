@@ -1,0 +1,92 @@
+import type { Assignment } from '../servers/routing';
+import type { Scope } from '../servers/scope';
+import type { Session } from '../servers/session';
+import { askInBatches } from './batches';
+import type { EditsSoFar } from './edits-so-far';
+import { type Finding, findingsOf } from './finding';
+import type { OldFindings } from './old-findings';
+
+export interface RoundContext {
+  scope: Scope;
+  assignment: Assignment;
+  /** A file to start the server for. */
+  first: string;
+  edits: EditsSoFar;
+  known: OldFindings;
+  onSession(session: Session): void;
+  onProgress(): void;
+}
+
+/** One turn with a server: the findings of some files now and, where they matter, at the baseline. */
+export class Round {
+  readonly now = new Map<string, Finding[]>();
+  /** By their paths at the baseline. They count only if nothing was written meanwhile. */
+  readonly old = new Map<string, Finding[]>();
+  /** Why some of `now` are missing. */
+  caveat: string | undefined;
+  /** Why some of `old` are. */
+  oldCaveat: string | undefined;
+
+  constructor(private readonly context: RoundContext) {}
+
+  async session(): Promise<Session> {
+    const { scope, assignment, first } = this.context;
+    const session = await scope.sessionOf(assignment, first);
+    this.context.onSession(session);
+    return session;
+  }
+
+  /** Undefined if they are not known. A new file had none. */
+  oldOf(file: string): Finding[] | undefined {
+    const origin = this.context.edits.oldPathOf(file);
+    return origin === undefined ? [] : (this.old.get(origin) ?? this.context.known.get(origin));
+  }
+
+  /** Old before new leaves the server ready for fixes and queries, and may find it still on the old text. */
+  async askOldFirst(files: string[]): Promise<void> {
+    const { scope, assignment, first, edits } = this.context;
+    if (files.length === 0 || edits.changes.size === 0) return;
+    const unsynced = await scope.sessionBeforeSync(assignment, first, [...edits.changes.keys()]);
+    await this.askOld(unsynced ?? (await this.session()), files, []);
+  }
+
+  /** A file with no findings now needs no old ones. */
+  async ask(files: string[]): Promise<void> {
+    const session = await this.session();
+    await this.askNow(session, files);
+    if (this.context.edits.changes.size === 0) {
+      for (const [file, findings] of this.now) if (!this.oldOf(file)) this.old.set(file, findings);
+      return;
+    }
+    const unknown = [...this.now.keys()].filter((file) => !this.oldOf(file));
+    const needed = unknown.filter((file) => this.now.get(file)?.length);
+    await this.askOld(session, session.server.dialect.checksDiskOnly ? unknown : needed, needed);
+  }
+
+  /** Asks for both again, in one order, and each time straight after a change has emptied the server's caches. */
+  async askAlike(files: string[]): Promise<void> {
+    const session = await this.session();
+    await this.askOld(session, files, []);
+    await this.askNow(session, files);
+  }
+
+  private async askNow(session: Session, files: string[]): Promise<void> {
+    const { scope } = this.context;
+    const { found, caveat, doubt } = await askInBatches(session, files, () => (this.context.onProgress(), true));
+    for (const [file, diagnostics] of found) this.now.set(file, findingsOf(diagnostics));
+    for (const gap of files.flatMap((file) => scope.configOf(file).linterCaveats(file))) scope.gaps.add(gap);
+    if (doubt) scope.gaps.add(doubt);
+    this.caveat ??= caveat;
+  }
+
+  private async askOld(session: Session, files: string[], needed: string[]): Promise<void> {
+    const { scope, edits, known } = this.context;
+    const pathsOf = (some: string[]): string[] => some.flatMap((file) => edits.oldPathOf(file) ?? []);
+    const { found, caveat } = await known.fetch({
+      ...{ scope, session, edits, files: pathsOf(files), needed: new Set(pathsOf(needed)) },
+      onProgress: () => this.context.onProgress(),
+    });
+    for (const [file, findings] of found) this.old.set(file, findings);
+    this.oldCaveat = caveat ?? this.oldCaveat;
+  }
+}
