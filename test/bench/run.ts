@@ -28,9 +28,9 @@ const bareOnUsers: Contender = async (...args) => {
 const QUERIES = ['cold', 'warm', 'callers', 'operations'];
 
 export const CONTENDERS: Record<string, { start: Contender; scenarios: string[] }> = {
-  bare: { start: bare, scenarios: [...QUERIES, 'checks'] },
+  bare: { start: bare, scenarios: [...QUERIES, 'checks', 'look'] },
   'bare-users': { start: bareOnUsers, scenarios: ['checks'] },
-  mcp: { start: mcp, scenarios: [...QUERIES, 'checks', 'shell', 'prompt'] },
+  mcp: { start: mcp, scenarios: [...QUERIES, 'checks', 'look', 'shell', 'prompt'] },
   vscode: { start: vscode, scenarios: [...QUERIES, 'checks', 'shell'] },
   cli: { start: commandLine, scenarios: ['cold', 'startup'] },
   hook: { start: hooksBesideMcp, scenarios: ['checks', 'startup', 'baseline'] },
@@ -50,7 +50,7 @@ const WARM_SCENARIOS: Record<string, Step> = {
   shell: edits.shell,
   baseline: processes.laterBaselines,
 };
-export const SCENARIOS = ['cold', 'prompt', ...Object.keys(WARM_SCENARIOS)];
+export const SCENARIOS = ['cold', 'prompt', 'look', ...Object.keys(WARM_SCENARIOS)];
 
 export interface Choice {
   contender?: string[];
@@ -130,6 +130,9 @@ export async function runProject(project: Project, choice: Choice, results: Resu
         }
       });
     }
+    // In a session of its own, which knows nothing from the same edits.
+    if (has('look'))
+      await inSession(contender, (stage) => navigation.warmUp(stage).then(() => edits.checksAfterLook(stage)));
     for (let start = 0; has('prompt') && start < starts; start++) await inSession(contender, navigation.prompt);
     if (!has('baseline')) return;
     // With no MCP client, whose connection would have taken a baseline already.

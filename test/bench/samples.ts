@@ -13,6 +13,8 @@ export const MEASURES = {
   shell: 'References straight after a shell edit',
   clean: 'Verdict on a clean edit',
   broken: 'Verdict on broken callers',
+  cleanSeen: 'Verdict on a clean edit, after a look at the function',
+  brokenSeen: 'Verdict on broken callers, after a look at the function',
   commandLine: 'A warm command line query, beside a bare Node start',
   idleHook: 'An idle hook, beside a bare Node start',
   baselineFirst: 'Baseline: the first prompt hook in a git checkout',

@@ -65,6 +65,8 @@ export const TARGETS: Record<string, Target> = {
   shell: { words: 'right every time', contenders: TOOLS, verdict: (own) => (allRight(own) ? 'met' : '') },
   clean: nearBare(1.25, 10),
   broken: nearBare(1.5, 0),
+  cleanSeen: nearBare(1.25, 10),
+  brokenSeen: nearBare(1.5, 0),
   commandLine: nearBare(1, 40, ['cli']),
   idleHook: nearBare(1, 20, ['hook']),
 };

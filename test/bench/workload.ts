@@ -21,6 +21,8 @@ export interface Case {
 }
 export interface EditCase {
   edit: Edit;
+  /** References to the function that it changes. */
+  look: Question;
   /** `file:line` of the errors in the affected files before the edit, and of those that it adds. */
   old: string[];
   places: string[];
@@ -91,11 +93,11 @@ async function operationsOn(server: Session, sandbox: Sandbox, symbol: Used): Pr
   ];
 }
 
-async function editCase(server: Session, sandbox: Sandbox, edit: Edit): Promise<EditCase> {
+async function editCase(server: Session, sandbox: Sandbox, symbol: Used, edit: Edit): Promise<EditCase> {
   const original = { ...edit, text: sandbox.read(edit.file) };
   const now = (await server.check(edit)).places;
   const old = (await server.check(original)).places;
-  return { edit, old, places: now.filter((place) => !old.includes(place)) };
+  return { edit, look: referencesTo(symbol).question, old, places: now.filter((place) => !old.includes(place)) };
 }
 
 /** Neither edit moves a line, so that old errors keep their places. */
@@ -157,15 +159,15 @@ async function build(server: Session, sandbox: Sandbox, { language, sizes }: Pro
     operations: [...(await operations('functions')), ...(await operations('types'))].flat(),
     cleanEdits: await ofKind('functions', sizes.edits, async (symbol) => {
       const { clean } = editsOf(sandbox, language, symbol);
-      const found = clean && (await editCase(server, sandbox, clean));
+      const found = clean && (await editCase(server, sandbox, symbol, clean));
       return found?.places.length === 0 && found;
     }),
     breakingEdits: await ofKind('functions', sizes.edits, async (symbol) => {
       if (symbol.signatures > 1) return false;
-      const found = await editCase(server, sandbox, editsOf(sandbox, language, symbol).breaking);
+      const found = await editCase(server, sandbox, symbol, editsOf(sandbox, language, symbol).breaking);
       if (found.places.every((place) => fileOf(place) === symbol.file)) return false;
       const affected = [...new Set([...found.edit.users, ...(await reachOf(sandbox, language, found.edit))])];
-      return editCase(server, sandbox, { ...found.edit, affected });
+      return editCase(server, sandbox, symbol, { ...found.edit, affected });
     }),
   };
 }

@@ -4,9 +4,13 @@ import type { Case, EditCase } from '../workload';
 import { pose, type Stage } from './stage';
 
 const MAX_SETTLING_CHECKS = 10;
+/** A model reads and thinks before its first edit, and takes a moment to write each. Every contender gets the pauses. */
+const THINKING_TIME = 5000;
+const WRITING_TIME = 2000;
 
-async function verdicts({ session, sandbox, record }: Stage, measure: string, cases: EditCase[]) {
-  for (const { edit, old, places } of cases) {
+async function verdicts({ session, sandbox, record }: Stage, measure: string, cases: EditCase[], looksFirst = false) {
+  for (const { edit, look, old, places } of cases) {
+    if (looksFirst) await session.ask(look).then(() => setTimeout(WRITING_TIME));
     const original = { ...edit, text: sandbox.read(edit.file) };
     try {
       const reply = await session.check(edit);
@@ -15,22 +19,32 @@ async function verdicts({ session, sandbox, record }: Stage, measure: string, ca
       record(measure, edit.file, reply, { places, tolerated });
     } finally {
       for (let tries = 0; tries < MAX_SETTLING_CHECKS && (await session.check(original)).flagged;) tries++;
+      // So that every server has taken in the undoing, and the next edit is timed alone.
+      await session.ask({ operation: 'diagnostics', name: '', file: edit.file, line: 1, character: 1 });
     }
   }
 }
 
-/** What is measured: a model reads and thinks before its first edit. Every contender gets this pause. */
-const THINKING_TIME = 5000;
-
-export async function checks(stage: Stage) {
+async function beginTask(stage: Stage) {
   await stage.session.ask(stage.workload.cold.question);
   await setTimeout(THINKING_TIME);
   // So that no contender is timed on its first check. Its text is no timed edit's, whose verdict could be remembered.
   const [first] = stage.workload.cleanEdits;
   const edit = { ...first.edit, text: `${first.edit.text}${stage.language.comment} A note.\n` };
   await verdicts({ ...stage, record: () => undefined }, 'clean', [{ ...first, edit }]);
+}
+
+export async function checks(stage: Stage) {
+  await beginTask(stage);
   await verdicts(stage, 'clean', stage.workload.cleanEdits);
   await verdicts(stage, 'broken', stage.workload.breakingEdits);
+}
+
+/** The same edits by an agent that first looks at the function's references. */
+export async function checksAfterLook(stage: Stage) {
+  await beginTask(stage);
+  await verdicts(stage, 'cleanSeen', stage.workload.cleanEdits, true);
+  await verdicts(stage, 'brokenSeen', stage.workload.breakingEdits, true);
 }
 
 /** What a shell command writes, and the references that follow from it by arithmetic. */
