@@ -9,6 +9,9 @@ import type { Scope } from '../servers/scope';
 import type { Session } from '../servers/session';
 import { isWordCharacter } from '../workspace/words';
 
+/** Fewer fit on one page. */
+const LONG_REPLY = 30;
+
 /** A position in a file, with the server that can answer for it. */
 export interface Place {
   session: Session;
@@ -69,10 +72,17 @@ export function requireSupport(session: Session, method: string, operation: stri
     throw new Unavailable(`${session.name} does not offer ${operation}. ${instead}`.trim());
 }
 
-/** A request whose reply is locations. */
+/** A request whose reply is locations. While nothing is written, a later page is spared a search that can take seconds. */
 export async function locate(scope: Scope, from: Place, method: string, params: object = {}): Promise<Place[]> {
   const { session, file, position } = from;
-  return placesFrom(scope, session, await session.ask(file, method, { position, ...params }, locations));
+  const { longReplies, workspace } = session.server;
+  const paging = workspace === scope.workspace ? scope.paging : undefined;
+  const key = `${paging?.version} ${method} ${keyOf(from)}`;
+  const kept = paging?.isLater ? longReplies.get(key) : undefined;
+  const raw = kept ?? (await session.ask(file, method, { position, ...params }, locations));
+  if (paging && scope.gaps.size === 0 && raw.length >= LONG_REPLY) longReplies.set(key, raw);
+  else longReplies.delete(key);
+  return placesFrom(scope, session, raw);
 }
 
 export function definitionsOf(scope: Scope, place: Place): Promise<Place[]> {

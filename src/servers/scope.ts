@@ -40,6 +40,8 @@ export interface Grouping {
 export class Scope extends Routing {
   /** Why the answer may not be right. Any of them makes it `Incomplete:`. */
   readonly gaps: Set<string>;
+  /** For a query: whether it asks for a later page, and the workspace's version when it began. */
+  paging: { isLater: boolean; version: number } | undefined;
   private readonly cancellation: CancellationTokenSource;
   private readonly sessions = new Map<string, Promise<Session>>();
   private readonly held: Disposable[];

@@ -2,6 +2,7 @@ import { CancellationToken, CancellationTokenSource, ConnectionError, ErrorCodes
 import { LSPErrorCodes, type InitializeResult, type ServerCapabilities } from 'vscode-languageserver-protocol';
 import * as z from 'zod';
 import type { ServerEntry } from '../config/types';
+import { RecentMap } from '../platform/collections';
 import { VERSION } from '../platform/locations';
 import { Incomplete, messageOf, Unavailable } from '../platform/report';
 import { after, EXPIRED, Gate, within } from '../platform/waiting';
@@ -15,10 +16,12 @@ import { Inbox, workspaceFolders } from './inbox';
 import { planFor, type Plan } from './launch';
 import type { Log } from './log';
 import type { OutlineSymbol } from './outline';
+import type { RawLocation } from './replies';
 import { openTransport, type Transport } from './transport';
 
 const TIMEOUTS_BEFORE_CRASH = 3;
 const MAX_UNSENT = 20_000;
+const MAX_KEPT_LOCATIONS = 10_000;
 const RETRY_CODES: number[] = [LSPErrorCodes.ContentModified, LSPErrorCodes.ServerCancelled];
 const initializeResult = z.looseObject({ capabilities: z.looseObject({}) });
 
@@ -44,6 +47,8 @@ export class Server {
   /** Held alone while the server is shown text that is not the real one. */
   readonly gate = new Gate();
   readonly outlines = new WeakMap<Source, OutlineSymbol[]>();
+  /** The last long lists of locations, for an answer's later pages. */
+  readonly longReplies = new RecentMap<string, RawLocation[]>(MAX_KEPT_LOCATIONS, ({ length }) => length);
   readonly initialized: Promise<InitializeResult>;
   capabilities: ServerCapabilities | undefined;
   /** When it had read its first file, by `performance.now`. */

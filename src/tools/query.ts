@@ -57,5 +57,6 @@ const OPERATIONS: Record<QueryInput['operation'], Operation> = {
 export function query(scope: Scope, input: QueryInput, allRows: boolean, checking: Checking): Promise<Report> {
   const operation = OPERATIONS[input.operation];
   const page = allRows ? { offset: 0, characters: Infinity } : { offset: input.offset ?? 0, characters: MAX_ANSWER };
+  scope.paging = { isLater: page.offset > 0, version: scope.workspace.version };
   return operation(scope, input, page, checking);
 }

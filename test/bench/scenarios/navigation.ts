@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { fileOf, type Reply } from '../contender';
 import { runHook } from '../contenders/hooks';
 import { judge } from '../samples';
+import type { Case } from '../workload';
 import { pose, type Stage } from './stage';
 
 const THINKING_TIME = 3000;
@@ -67,7 +68,9 @@ export async function callers(stage: Stage) {
 }
 
 export async function operations(stage: Stage) {
-  for (const each of stage.workload.operations) {
+  // Sextant tries a rename out on the server, which empties its caches for the next question.
+  const isRename = ({ question }: Case) => Number(question.operation === 'rename');
+  for (const each of stage.workload.operations.toSorted((a, b) => isRename(a) - isRename(b))) {
     // cclsp looks for a definition only in the file that it is given.
     const declared = stage.contender === 'cclsp' &&
       each.question.operation === 'goToDefinition' && { file: each.mentions[0] };
