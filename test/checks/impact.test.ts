@@ -92,12 +92,16 @@ describe('declared types stop a change', () => {
     'export const x = a.f as Fn;',
     'export class x { y: Fn = a.f }',
     'export const x = a.g;\na.f(1);',
+    "export const x = [a\n  .g, 'a'];\na.f(1);",
     "const f = a.f;\nexport const x = { f: 'f', g: a.g.f };",
   ])('%s', async (text) => expect(await changed(text)).toBe('b'));
 
   test.each([
     'export const x = a.f;',
     'export const x = a;',
+    'export const x = a\n  .f;',
+    "export const x = a['f'];",
+    "export type x = (typeof a)['f'];",
     'export { a as x };',
     'export const x = [a.f] as const;',
     'export const x = a.f ?? {} as Fn;',

@@ -96,6 +96,6 @@ export function unindented(text: string): string {
 
 /** Each name in the text with the members that follow it, such as `[a, b, c]` for `a.b.c`. */
 export function chainsIn(text: string): [string, ...string[]][] {
-  const chains = new Set(text.match(/[\p{L}_$][\p{L}\p{N}_$]*(?:\.[\p{L}\p{N}_$]+)*/gu));
-  return [...chains].map((chain) => chain.split('.') as [string, ...string[]]);
+  const chains = new Set(text.match(/[\p{L}_$][\p{L}\p{N}_$]*(?:\s*\.[\p{L}_$][\p{L}\p{N}_$]*)*/gu));
+  return [...chains].map((chain) => chain.split(/\s*\./) as [string, ...string[]]);
 }

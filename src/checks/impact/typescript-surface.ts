@@ -2,7 +2,7 @@
 import { groupBy } from '../../platform/collections';
 import { childrenOf, descendantsOf, type SyntaxNode } from '../parsers';
 import { endsBlock, inertStatements, MAY_NOT_RETURN, outermost } from './slice';
-import { mentionsIn, surfaceOf, wordsOf } from './summary';
+import { surfaceOf, wordsOf } from './summary';
 
 const FUNCTIONS = /^((generator_)?function(_declaration|_expression)?|arrow_function|method_definition)$/;
 const SIMPLE_STATEMENTS = ['expression_statement', 'lexical_declaration', 'variable_declaration'];
@@ -88,8 +88,8 @@ function assertedIn(value: SyntaxNode): SyntaxNode[] {
 export interface Surfaces {
   /** What other files can see. */
   outer: string;
-  /** The names that `outer` refers to. */
-  mentions: string[];
+  /** `outer` without the words that refer to no declaration. */
+  references: string;
   /** What only its own file can see: there, a variable of a union type has the narrower type of its value. */
   inner: string[];
 }
@@ -108,7 +108,7 @@ export function surfacesOf(statement: SyntaxNode): Surfaces {
   }
   return {
     outer: surfaceOf(statement, [...hidden, ...values]),
-    mentions: mentionsIn(surfaceOf(statement, [...hidden, ...values, ...lookalikes])),
+    references: surfaceOf(statement, [...hidden, ...values, ...lookalikes]),
     inner,
   };
 }

@@ -7,6 +7,7 @@ import {
   type Declaration,
   declaration,
   exportKey,
+  mentionsIn,
   type Summariser,
   summary,
   unindented,
@@ -60,8 +61,8 @@ class Reader {
   }
 
   /** What the text takes from other modules without a name of its own: `import('a')`, and `b` in `a.b`. */
-  inlineNeeds(text: string): string[] {
-    const members = (this.namespaces.size > 0 ? chainsIn(text) : []).flatMap(([local, member = ANY]) => {
+  inlineNeeds(text: string, references: string = text): string[] {
+    const members = (this.namespaces.size > 0 ? chainsIn(references) : []).flatMap(([local, member = ANY]) => {
       const source = this.namespaces.get(local);
       return source === undefined ? [] : this.needs(source, member === 'default' ? ANY : member);
     });
@@ -135,17 +136,17 @@ class Reader {
     const names = declaredNames(node.childForFieldName('declaration') ?? node);
     // JavaScript's types are in its comments and its bodies.
     if (this.isJavaScript) return [this.outside(node, unindented(this.commentsAbove(index) + node.text), names)];
-    const { outer, mentions, inner } = surfacesOf(node);
+    const { outer, references, inner } = surfacesOf(node);
     return [
-      { ...this.outside(node, unindented(outer), names), mentions },
+      this.outside(node, unindented(outer), names, references),
       ...inner.map((value) => declaration(unindented(value), { names, needs: this.inlineNeeds(value) })),
     ];
   }
 
-  private outside(node: SyntaxNode, surface: string, declared: string[]): Declaration {
+  private outside(node: SyntaxNode, surface: string, declared: string[], references: string = surface): Declaration {
     // Any other statement may narrow what it names, or give it a property.
     const names = declared.length > 0 ? declared : wordsOf(surface).filter((word) => this.ownNames.has(word));
-    const parts = { names, needs: this.inlineNeeds(surface) };
+    const parts = { names, mentions: mentionsIn(references), needs: this.inlineNeeds(surface, references) };
 
     if (/^(declare\s+(global|module\s*['"])|export\s+as\b)/.test(surface)) {
       return declaration(surface, { ...parts, reach: 'everything' });
@@ -187,7 +188,9 @@ function specifiersOf(clause: SyntaxNode): [string, string, string][] {
 export const summariseTypeScript: Summariser = (root, file, text) => {
   const statements = childrenOf(root);
   const reader = new Reader(statements, file, text);
-  const uses = statements.flatMap((node) => (node.type === 'import_statement' ? [] : node.text)).join('\n');
+  // Only JavaScript has types in its comments.
+  const unused = grammarOf(file) === 'javascript' ? ['import_statement'] : ['import_statement', 'comment'];
+  const uses = statements.flatMap((node) => (unused.includes(node.type) ? [] : node.text)).join('\n');
   return summary(reader.read(), reader.inlineNeeds(`${uses}\n${text.slice(root.endIndex)}`), reader.passes);
 };
 
