@@ -131,6 +131,10 @@ export class Workspace {
     for (const [key] of this.searches.all()) this.searches.delete(key);
   }
 
+  hasFiles(wanted: FileTest): boolean {
+    return this.familiesWhere(wanted).length > 0;
+  }
+
   filesWhere(wanted: FileTest): string[] {
     return this.familiesWhere(wanted).flatMap(([, family]) => [...family.keys()]);
   }
@@ -148,12 +152,12 @@ export class Workspace {
         if (search && !this.remembers(search.version)) search = undefined;
         const changed = search && this.changesSince(search.version);
         const files = search?.files.filter((file) => !changed?.has(file)) ?? [];
-        const candidates = changed ? [...changed.keys()].filter((file) => family.has(file)) : family.keys();
+        const mayHold = (hashes: Int32Array): boolean => parts.every((part) => hasHash(hashes, part));
+        const candidates = [...(changed?.keys() ?? [])].filter((file) => family.has(file));
+        if (!changed) family.forEach((hashes, file) => (!hashes || mayHold(hashes)) && candidates.push(file));
         await eachInSlices(candidates, (file) => {
           const hashes = family.get(file) ?? this.readWords(family, file);
-          if (parts.every((part) => hasHash(hashes, part)) && (isPlain || this.text(file)?.includes(word))) {
-            files.push(file);
-          }
+          if (mayHold(hashes) && (isPlain || this.text(file)?.includes(word))) files.push(file);
         });
         search = this.searches.set(key, { version, files });
       }

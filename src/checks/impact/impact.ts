@@ -2,7 +2,7 @@ import path from 'node:path';
 import { groupBy, RecentMap } from '../../platform/collections';
 import { shortHash } from '../../platform/locations';
 import { eachInSlices } from '../../platform/waiting';
-import type { Workspace } from '../../workspace/workspace';
+import type { FileTest, Workspace } from '../../workspace/workspace';
 import type { Change } from '../changes';
 import { extensionOf, grammarOf, type Parsers, type SyntaxNode } from '../parsers';
 import { type Family, familyOf, reconfigured, standsAlone, SUMMARISERS } from './languages';
@@ -30,18 +30,20 @@ export class Impact {
     const affected: Iterable<string>[] = [];
     const wholeFamilies = new Set(changes.map(reconfigured));
     const importable = groupBy(changes, ({ file }) => (extensionOf(file) === '.json' ? 'script' : familyOf(file)));
-    const members = (family: Family): string[] =>
-      workspace.filesWhere((file) => familyOf(file) === family && serverOf(file) !== undefined);
+    const servedIn =
+      (family: Family): FileTest =>
+      (file) =>
+        familyOf(file) === family && serverOf(file) !== undefined;
 
     for (const [family, changed] of importable) {
-      if (family === undefined || wholeFamilies.has(family) || members(family).length === 0) continue;
+      if (family === undefined || wholeFamilies.has(family) || !workspace.hasFiles(servedIn(family))) continue;
       // Rust's compiler checks whole crates anyway, and an edit to a body can leave a function elsewhere unused.
       const spread = family === 'rust' ? undefined : new Spread(workspace, family, this.summarise);
       await spread?.from(changed);
       if (!spread || spread.everything) wholeFamilies.add(family);
       else affected.push(spread.affected);
     }
-    for (const family of wholeFamilies) if (family) affected.push(members(family));
+    for (const family of wholeFamilies) if (family) affected.push(workspace.filesWhere(servedIn(family)));
 
     // Of any other language we know nothing, so all of its server's files may be affected.
     const unknown = (importable.get(undefined) ?? []).filter(({ file }) => !standsAlone(file));
