@@ -51,7 +51,8 @@ function projectOf(declarations: Declared[]) {
       barrel: [`import * as n${index} from './b${other}';`, `n${index}.v${source}`],
     }[source < 0 || own === other ? 'none' : how];
     const statement = form.replaceAll('$name', `v${index}`).replaceAll('$used', used);
-    files[`m${own}.ts`] = `${files[`m${own}.ts`] ?? ''}${line}\nexport ${statement}\n`;
+    files[`m${own}.ts`] =
+      `${files[`m${own}.ts`] ?? `// ${'Longer than a statement. '.repeat(9)}\n`}${line}\nexport ${statement}\n`;
     files[`b${own}.ts`] = `export * from './m${own}';\n`;
   }
   return files;

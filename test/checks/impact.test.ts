@@ -273,6 +273,16 @@ describe('a function whose type is inferred', () => {
   });
 });
 
+test.each([
+  ['a body', 'return 1;', 'return 2;', ''],
+  ['a body that gains a declaration after it', 'return 1;', 'return 1; }\nexport function g(n: 1): void {', 'user'],
+  ['a body that comments out the rest', 'return 1;', 'return 1; } /* {', 'user'],
+  ['two statements', 'return 1; }\nexport function g(n: 2', 'return 2; }\nexport function g(n: 3', 'user'],
+])('an edit of %s in a long file', async (_, from, to, expected) => {
+  const a = `export function f(): number { return 1; }\nexport function g(n: 2): void {}\n/* ${'Padding. '.repeat(50)} */`;
+  expect(await affected({ 'a.ts': a, 'user.ts': "import { g } from './a';" }, 'a.ts', from, to)).toBe(expected);
+});
+
 test('TypeScript that the grammar lacks does not widen a check', async () => {
   const source = [
     'export interface Box<in out A> {\n  (n: number): A\n  <B>(b: B): A\n}',

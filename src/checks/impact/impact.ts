@@ -9,12 +9,15 @@ import { type Family, familyOf, reconfigured, standsAlone, SUMMARISERS } from '.
 import { Spread, type Summarise } from './spread';
 import { type Damage, damageOf, type Summary } from './summary';
 import { throughImports } from './typescript';
+import { type Spans, spansOf, windowOf } from './window';
 
 const CACHED_DECLARATIONS = 30_000;
 
+type Reading = Summary & Damage & { spans: Spans };
+
 /** Finds the files whose findings a change can affect, without asking a server. */
 export class Impact {
-  private readonly summaries = new RecentMap<string, Summary & Damage>(
+  private readonly summaries = new RecentMap<string, Reading>(
     CACHED_DECLARATIONS,
     ({ declarations, needs }) => declarations.length + needs.size / 20 + 1,
   );
@@ -39,7 +42,9 @@ export class Impact {
       if (family === undefined || wholeFamilies.has(family) || !workspace.hasFiles(servedIn(family))) continue;
       // Rust's compiler checks whole crates anyway, and an edit to a body can leave a function elsewhere unused.
       const spread = family === 'rust' ? undefined : new Spread(workspace, family, this.summarise);
-      await spread?.from(changed);
+      const visible: Change[] = [];
+      for (const change of changed) if (!(await this.staysInside(change))) visible.push(change);
+      await spread?.from(visible);
       if (!spread || spread.everything) wholeFamilies.add(family);
       else affected.push(spread.affected);
     }
@@ -62,15 +67,36 @@ export class Impact {
     await eachInSlices(files, (file) => this.summarise(file, workspace.text(file) ?? '', 'all'));
   }
 
+  /** True only if the change leaves its statement's surface as it was. */
+  private async staysInside({ file, before, after }: Change): Promise<boolean> {
+    const [grammar, family] = [grammarOf(file), familyOf(file)];
+    // All of a JavaScript statement is its surface.
+    if (!grammar || grammar === 'javascript' || !family || !SUMMARISERS[family] || !before || !after) return false;
+    const spans =
+      this.summaries.get(keyOf(file, before, false))?.spans ?? (await this.parsers.parse(grammar, before, spansOf));
+    const window = windowOf(before, after, spans ?? []) ?? [];
+    const [old, now] = await Promise.all(window.map((text) => this.summarise(file, text, 'all')));
+    const digestOf = ({ declarations }: Summary): string => declarations.map(({ digest }) => digest).join();
+    return old?.faults === 0 && now?.faults === 0 && digestOf(old) === digestOf(now);
+  }
+
   private readonly summarise: Summarise = async (file, text, extent) => {
     const [grammar, family] = [grammarOf(file), familyOf(file)];
     const summariser = family && SUMMARISERS[family];
     if (!grammar || !summariser) return undefined;
     const isPart = extent === 'imports' && family === 'script';
-    const key = `${shortHash(`${file}\n${text}`)} ${isPart}`;
-    const read = (root: SyntaxNode): Summary & Damage => ({ ...summariser(root, file, text), ...damageOf(root) });
+    const key = keyOf(file, text, isPart);
+    const read = (root: SyntaxNode): Reading => ({
+      ...summariser(root, file, text),
+      ...damageOf(root),
+      spans: spansOf(root),
+    });
     const summary =
       this.summaries.get(key) ?? (await this.parsers.parse(grammar, isPart ? throughImports(text) : text, read));
     return summary && this.summaries.set(key, summary);
   };
+}
+
+function keyOf(file: string, text: string, isPart: boolean): string {
+  return `${shortHash(`${file}\n${text}`)} ${isPart}`;
 }
