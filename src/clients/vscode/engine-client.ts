@@ -16,6 +16,7 @@ import { messageOf } from '../../platform/report';
 import { openEngineSocket } from '../engine-socket';
 import { whileResponsive } from '../heartbeat';
 import { localFolders } from './folders';
+import { openLiveSocket } from './live-socket';
 
 /** An engine that dies this often is started again only when something is asked of it. */
 const CRASH_LIMIT = { count: 5, withinMilliseconds: 180_000 };
@@ -133,7 +134,7 @@ export class EngineClient implements vscode.Disposable {
   }
 
   private async connect(): Promise<Connection> {
-    const socket = (this.socket = await openEngineSocket());
+    const socket = (this.socket = await (this.hasConnected ? openLiveSocket() : openEngineSocket()));
     const transports = { reader: new SocketMessageReader(socket), writer: new SocketMessageWriter(socket) };
     const resumed = this.hasConnected;
     this.hasConnected = true;
