@@ -21,8 +21,14 @@ export function bytesOf(workspace: Workspace, files: readonly string[]): number 
 
 /** The first files, up to the one that reaches the limit. */
 export function firstWithin(workspace: Workspace, files: readonly string[], limit: Limit): string[] {
+  const taken: string[] = [];
   let room = limit.bytes;
-  return files.slice(0, limit.files).filter((file) => room > 0 && ((room -= bytesOf(workspace, [file])), true));
+  for (const file of files) {
+    if (taken.length >= limit.files || room <= 0) break;
+    taken.push(file);
+    room -= bytesOf(workspace, [file]);
+  }
+  return taken;
 }
 
 /**

@@ -1,6 +1,7 @@
 import { after } from '../platform/waiting';
 import type { Scope } from '../servers/scope';
 import type { Slot } from '../servers/slot';
+import type { FileTest } from '../workspace/workspace';
 import { bytesOf, firstWithin, type Limit } from './batches';
 import { findingsOf } from './finding';
 import type { Tracker } from './tracker';
@@ -80,16 +81,19 @@ export class HeadStart {
     const writtenAt = (file: string): number => stamps.get(file)?.mtimeMs ?? 0;
     const untried = (files: string[], maxBytes: number): string[] =>
       files.filter((file) => !this.tried.has(file) && stamps.has(file) && bytesOf(workspace, [file]) <= maxBytes);
+    const slots = slotsIn(scope);
+    const servedBy =
+      ({ entry }: Slot): FileTest =>
+      (file) =>
+        entry.languageOf(file) !== undefined;
     const seen = untried(this.seen, MAX_SEEN_FILE_BYTES);
-    return [true, ...(this.spent < BUDGET_MS ? [false] : [])].flatMap((isSeen) =>
-      slotsIn(scope).map((slot) => {
-        const isItsOwn = (file: string): boolean => slot.entry.languageOf(file) !== undefined;
-        const files = isSeen
-          ? seen.filter(isItsOwn)
-          : untried(workspace.filesWhere(isItsOwn), MAX_FILE_BYTES).sort((a, b) => writtenAt(b) - writtenAt(a));
-        return { slot, files, isSeen };
-      }),
-    );
+    const jobs = slots.map((slot) => ({ slot, files: seen.filter(servedBy(slot)), isSeen: true }));
+    if (this.spent >= BUDGET_MS) return jobs;
+    for (const slot of slots) {
+      const files = untried(workspace.filesWhere(servedBy(slot)), MAX_FILE_BYTES);
+      jobs.push({ slot, files: files.sort((a, b) => writtenAt(b) - writtenAt(a)), isSeen: false });
+    }
+    return jobs;
   }
 
   /** False if the workspace is changing. */

@@ -84,7 +84,7 @@ export class Impact {
     const [grammar, family] = [grammarOf(file), familyOf(file)];
     const summariser = family && SUMMARISERS[family];
     if (!grammar || !summariser) return undefined;
-    const isPart = extent === 'imports' && family === 'script';
+    const isPart = extent === 'imports';
     const key = keyOf(file, text, isPart);
     const read = (root: SyntaxNode): Reading => ({
       ...summariser(root, file, text),

@@ -9,7 +9,7 @@ import { isFolderModule, moduleName } from './modules';
 import { lastName, PassedModules, pythonNames } from './python-modules';
 import { ANY, type Damage, type Declaration, exportKey, GLOBAL, type Summary, UNKNOWN_MODULE, WHOLE } from './summary';
 
-/** Undefined for a file that we cannot summarise. For `imports`, most declarations may be missing. */
+/** Undefined for a file that we cannot summarise. `imports` is for scripts, and leaves most declarations out. */
 export type Summarise = (
   file: string,
   text: string,
@@ -78,9 +78,11 @@ export class Spread {
     const text = this.workspace.text(file);
     if (text === undefined) return;
     const namesGlobal = [...this.globals].some((name) => text.includes(name));
-    // Most files that hold a word do not use the export of that name, and their imports are enough to tell.
-    const imports = await this.summaryOf(file, text, 'imports');
-    if (!namesGlobal && imports?.faults === 0 && (await this.taintedNeeds(file, imports)).size === 0) return;
+    if (this.family === 'script' && !namesGlobal) {
+      // Most scripts that hold a word do not use the export of that name, and their imports are enough to tell.
+      const imports = await this.summaryOf(file, text, 'imports');
+      if (imports?.faults === 0 && (await this.taintedNeeds(file, imports)).size === 0) return;
+    }
     const summary = await this.summaryOf(file, text, 'all');
     if (!summary || summary.broken) {
       this.affected.add(file);
