@@ -18,12 +18,10 @@ export async function overridden(scope: Scope, method: Node): Promise<Node[]> {
 
 /** The methods that must keep one name with this one: those that it overrides, and all overrides of them. */
 export async function overrideFamily(scope: Scope, method: Node): Promise<Node[]> {
-  const owners = await Promise.all([method, ...(await overridden(scope, method))].map((each) => ownerOf(scope, each)));
+  const bases = await overridden(scope, method);
+  const owners = await Promise.all([method, ...bases].map((each) => ownerOf(scope, each)));
   const roots = owners.filter((owner) => owner !== undefined).filter(({ file }) => scope.workspace.files().has(file));
-  return [
-    ...(await overridden(scope, method)),
-    ...(await methodsIn(scope, await closure(scope, roots, heirsOf), method.word)),
-  ];
+  return [...bases, ...(await methodsIn(scope, await closure(scope, roots, heirsOf), method.word))];
 }
 
 /** The classes whose calls run this `__init__`: its own, and the heirs that have none. */
