@@ -29,10 +29,7 @@ test('a workspace entry runs only after Workspace Trust, and then only after a y
 
   expect(await ask()).toMatch(/^Unavailable: .*not trusted/);
   await ui.command('workbench.trust.manage');
-  await editor.page
-    .getByRole('button', { name: /^Trust\b/ })
-    .first()
-    .click();
+  await ui.grantTrust();
   await expect.poll(() => editor.status()).toMatchObject({ trusted: true });
   await ui.reset();
   await ui.open('a.x');

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { type EditorOptions, startEditor } from '../support/editor';
-import { shopFiles, workbenchOf } from '../support/editor-workbench';
+import { clickUntil, shopFiles, workbenchOf } from '../support/editor-workbench';
 
 async function open(options: EditorOptions) {
   const editor = await startEditor(options);
@@ -28,11 +28,9 @@ test('Restricted Mode answers from the shipped server, and trust takes effect wi
   expect(existsSync(path.join(editor.folder, 'marker'))).toBe(false);
 
   await ui.command('sextant.servers.focus');
-  await ui.treeRows('Servers').filter({ hasText: 'This folder is not trusted' }).click();
-  await editor.page
-    .getByRole('button', { name: /^Trust\b/ })
-    .first()
-    .click();
+  const notice = ui.treeRows('Servers').filter({ hasText: 'This folder is not trusted' });
+  await clickUntil(notice, () => ui.trustButton.isVisible());
+  await ui.grantTrust();
   await expect.poll(() => editor.status()).toMatchObject({ trusted: true });
   await expect.poll(() => ui.treeRows('Servers').allTextContents()).toContain('markerinstalled · .x');
   expect(await hostPid()).toBe(before);

@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { type Editor, startEditor } from '../support/editor';
-import { shopFiles, type Workbench, workbenchOf } from '../support/editor-workbench';
+import { clickUntil, shopFiles, type Workbench, workbenchOf } from '../support/editor-workbench';
 import { toolEnvironment } from '../support/toolchain';
 
 let editor: Editor;
@@ -92,8 +92,7 @@ test.each([
   await ask(command, name);
   const row = ui.treeRows(command.replace('Show ', '')).filter({ hasText: place }).first();
   expect(await row.getAttribute('aria-level')).toBe(String(level));
-  await row.click();
-  await expect.poll(ui.place).toBe(place);
+  await clickUntil(row, async () => (await ui.place()) === place);
 });
 
 test.each([

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { type Editor, startEditor } from '../support/editor';
 import { writeFiles } from '../support/editor-profile';
-import { shopFiles, type Workbench, workbenchOf } from '../support/editor-workbench';
+import { clickUntil, shopFiles, type Workbench, workbenchOf } from '../support/editor-workbench';
 import { registryEnvironment } from '../support/registry';
 import { toolEnvironment } from '../support/toolchain';
 
@@ -91,14 +91,16 @@ test("the activity view shows an agent's call, and opens the very text", async (
   await expect
     .poll(activity)
     .toMatch(/^Hooksnot heard from yet\nErrors left opennone\nRecent calls1\nfindReferences Cart\.total\d+ ms/);
-  await ui.treeRows('Agent Activity').filter({ hasText: 'findReferences' }).click();
+  const row = ui.treeRows('Agent Activity').filter({ hasText: 'findReferences' });
+  await clickUntil(row, async () => (await ui.text()) !== undefined);
   await expect.poll(ui.text).toBe(text);
 });
 
 test('it shows that hooks are heard, and the errors that an agent left open', async () => {
   await ui.agentWrites('src/cart.ts', shopFiles()['src/cart.ts'].replace('total()', 'total(tax: number)'));
   await expect.poll(activity).toMatch(/^Hookslast heard at .*\nErrors left open2\n/);
-  await ui.treeRows('Agent Activity').filter({ hasText: 'checkout.ts:8' }).click();
+  const row = ui.treeRows('Agent Activity').filter({ hasText: 'checkout.ts:8' });
+  await clickUntil(row, async () => (await ui.place()).startsWith('src/checkout.ts'));
   await expect.poll(ui.place).toBe('src/checkout.ts:8');
   await editor.write(shopFiles());
 });

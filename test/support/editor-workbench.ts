@@ -1,8 +1,12 @@
 // What a person does and sees in the window.
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import type { Locator } from 'playwright-core';
 import { checkout } from './build';
 import type { Editor } from './editor';
+
+const MAX_CLICKS = 8;
 
 /** The files of samples/shop, for `startEditor`. */
 export function shopFiles(): Record<string, string> {
@@ -11,9 +15,19 @@ export function shopFiles(): Record<string, string> {
   return Object.fromEntries(names.map((name) => [name, readFileSync(path.join(shop, name), 'utf8')]));
 }
 
+/** A click can get lost while the workbench is busy, so one that may be repeated is, until it shows. */
+export async function clickUntil(target: Locator, hasWorked: () => Promise<boolean>) {
+  for (let clicks = 0; !(await hasWorked()); clicks++) {
+    if (clicks === MAX_CLICKS) throw new Error(`${clicks} clicks on ${target} had no effect`);
+    await target.click();
+    for (let looks = 0; looks < 50 && !(await hasWorked()); looks++) await setTimeout(100);
+  }
+}
+
 export type Workbench = ReturnType<typeof workbenchOf>;
 
 export function workbenchOf({ page, run, folder, hook, write }: Editor) {
+  const trustButton = page.getByRole('button', { name: /^Trust\b/ }).first();
   const quickInput = page.locator('.quick-input-widget');
   const pickRows = quickInput.locator('.monaco-list-row');
   const command = (id: string, ...args: unknown[]) =>
@@ -26,6 +40,7 @@ export function workbenchOf({ page, run, folder, hook, write }: Editor) {
     quickInput,
     pickRows,
     treeRows,
+    trustButton,
     notifications: page.locator('.notification-list-item'),
     statusBar: page.locator('.statusbar-item[id="sextant.sextant.sextant.status"]'),
 
@@ -54,6 +69,9 @@ export function workbenchOf({ page, run, folder, hook, write }: Editor) {
       await target.hover();
       await target.getByRole('button', { name: action }).click();
     },
+
+    /** Presses the button of the Workspace Trust page, which is open. */
+    grantTrust: () => clickUntil(trustButton, () => run(({ workspace }) => workspace.isTrusted)),
 
     /** Opens a file, with the cursor at the start of `at`. */
     open: (file: string, at = '') =>
