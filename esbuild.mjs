@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { cp, rm, writeFile } from 'node:fs/promises';
+import { cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { build } from 'esbuild';
 import { noticesFor } from './scripts/notices.mjs';
+import { patchedServer } from './scripts/server-patches.mjs';
 
 // One bundle per process, so that the short-lived ones load only what they use.
 const entryPoints = {
@@ -37,6 +38,8 @@ const vendor = (name, files, filter) =>
       .map((file) => cp(`node_modules/${name}/${file}`, `dist/vendor/${name}/${file}`, { recursive: true, filter })),
   );
 await vendor('typescript-language-server', ['package.json', 'LICENSE', 'lib/cli.mjs']);
+const server = 'dist/vendor/typescript-language-server/lib/cli.mjs';
+await writeFile(server, patchedServer(await readFile(server, 'utf8')));
 await vendor(
   'typescript',
   ['package.json', 'LICENSE.txt', 'ThirdPartyNoticeText.txt', 'lib'],

@@ -115,7 +115,7 @@ export const typescriptLanguageServer: Dialect = {
   projectFiles: PROJECT_FILES,
   outlinesClosedFiles: true,
   importsUnsavedFiles: true,
-  // After each change the wrapper checks every open file, whether or not we listen.
+  // After each change, any copy of the wrapper but ours checks every open file, whether or not we listen.
   maxOpenDocuments: 8,
   attach(server) {
     const { documents } = server;
