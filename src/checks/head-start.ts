@@ -1,3 +1,4 @@
+import { CancellationTokenSource } from 'vscode-jsonrpc';
 import { after } from '../platform/waiting';
 import type { Scope } from '../servers/scope';
 import type { Slot } from '../servers/slot';
@@ -96,8 +97,8 @@ export class HeadStart {
     return jobs;
   }
 
-  /** False if the workspace is changing. */
-  private async record({ entry, server }: Slot, candidates: string[]): Promise<boolean> {
+  /** False if the workspace is changing, or the server was wanted. */
+  private async record({ entry, server, taken }: Slot, candidates: string[]): Promise<boolean> {
     const { tracker } = this;
     const loaded = candidates.filter((file) => !this.tried.has(file) && server?.behaviour.hasLoaded?.(file));
     if (!server || loaded.length === 0) return true;
@@ -105,6 +106,7 @@ export class HeadStart {
     await tracker.advance();
     const { version } = workspace;
     if (tracker.edits.unknown.size > 0 || !tracker.isCurrent) return false;
+    const cancellation = new CancellationTokenSource();
     return tracker.inScope(async (scope) => {
       const files = loaded.filter((file) => {
         const route = scope.route(file);
@@ -114,15 +116,21 @@ export class HeadStart {
       const [first] = files;
       const route = first === undefined ? undefined : scope.route(first);
       if (first === undefined || route?.kind !== 'server') return true;
-      const { found, caveat } = await (await scope.session(first)).diagnostics(files, entry.requestTimeout);
+      const session = await scope.session(first);
+      // An interrupted compiler forgets its types, which costs a call more than waiting for a short step does.
+      const isLong = bytesOf(workspace, files) > STEP.bytes + MAX_FILE_BYTES;
+      const yielding = taken.event(() => (isLong || workspace.version !== version) && cancellation.cancel());
+      const { found, caveat } = await session
+        .diagnostics(files, entry.requestTimeout)
+        .finally(() => yielding.dispose());
       await workspace.refresh();
-      if (workspace.version !== version) return false;
+      if (workspace.version !== version || cancellation.token.isCancellationRequested) return false;
       for (const file of files) this.tried.add(file);
       // If an edit has reached a file after all, what it caused there must not pass for old.
       const sure = [...found].filter(([, each]) => tracker.edits.changes.size === 0 || findingsOf(each).length === 0);
       if (!caveat && scope.gaps.size === 0) tracker.rememberOld(route.entry, new Map(sure));
       return true;
-    });
+    }, cancellation.token);
   }
 }
 

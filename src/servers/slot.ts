@@ -1,4 +1,4 @@
-import { CancellationToken } from 'vscode-jsonrpc';
+import { CancellationToken, Emitter } from 'vscode-jsonrpc';
 import type { Options, ServerEntry } from '../config/types';
 import { messageOf, Unavailable } from '../platform/report';
 import { after } from '../platform/waiting';
@@ -48,6 +48,8 @@ export class Slot {
   readonly log = new Log();
   /** The folders whose calls it has served. */
   readonly folders = new Set<string>();
+  /** Fires when a call begins to use it. */
+  readonly taken = new Emitter<void>();
   lastError: string | undefined;
   /** Set while no new server may start. */
   failedAt: number | undefined;
@@ -89,6 +91,7 @@ export class Slot {
   /** Keeps the server from being stopped as idle until the returned function is called. */
   hold(): () => void {
     this.users++;
+    this.taken.fire();
     clearTimeout(this.idleTimer);
     return () => {
       this.lastUsedAt = Date.now();

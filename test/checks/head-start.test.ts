@@ -54,3 +54,26 @@ test.each(['an answer', 'a reading tool'])('old findings are asked for ahead for
   const look = way === 'an answer' ? () => ask({ operation: 'hover', symbol: 'old' }) : agent.read;
   await expect.poll(() => verdictAfter(look)).toMatch(/^No new errors, 1 fixed \(/);
 });
+
+test('a call that interrupts the asking ahead for a long file leaves its old errors old', async () => {
+  const functions = Array.from(
+    { length: 4000 },
+    (_, n) => `export const f${n} = (a: number[]) => a.map((b) => b + ${n});`,
+  );
+  const text = `${functions.join('\n')}\nexport const old: string = 1;\n`;
+  const sandbox = await sandboxForTest({ files: { ...T, 'long.ts': text }, options: { checkTimeout: 30_000 } });
+  // The pauses are the scenario: asking ahead begins 200 ms after an answer, and takes longer than these.
+  for (const pause of [250, 400]) {
+    const connection = await sandbox.connect();
+    const ask = async (input: object) => (await connection.sendRequest(QueryRequest, { input })).text;
+    await ask({ operation: 'checkEdits' });
+    for (const symbol of ['f1', 'f2']) {
+      expect(await ask({ operation: 'hover', symbol, filePath: 'long.ts' })).toContain('number[]');
+      await setTimeout(pause);
+    }
+    sandbox.write({ 'long.ts': `${text}export const added: string = 2;\n` });
+    expect(placesIn(await ask({ operation: 'checkEdits' }))).toEqual(['long.ts:4002:14']);
+    sandbox.write({ 'long.ts': text });
+    connection.dispose();
+  }
+});
