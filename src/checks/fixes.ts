@@ -1,3 +1,4 @@
+import type { Diagnostic } from 'vscode-languageserver-protocol';
 import { EXPIRED, within } from '../platform/waiting';
 import { codeActionsFor } from '../servers/code-actions';
 import type { Session } from '../servers/session';
@@ -7,6 +8,9 @@ import type { Located } from './finding';
 const MAX_REQUESTS = 5;
 const MAX_MILLISECONDS = 1000;
 
+/** A later check has other objects, and so asks again. */
+const asked = new WeakSet<Diagnostic>();
+
 /** Gives some of the errors the title of the server's preferred quick fix. */
 export async function addFixes(session: Session, errors: readonly Located[]): Promise<void> {
   if (!session.server.supports('textDocument/codeAction')) return;
@@ -15,7 +19,10 @@ export async function addFixes(session: Session, errors: readonly Located[]): Pr
   for (const { file, finding } of errors) {
     const { diagnostic, code } = finding;
     if (session.server.dialect.fixableCodes?.test(code) === false) continue;
-    if (!diagnostic || unfixable.has(code) || ++requests > MAX_REQUESTS) continue;
+    if (!diagnostic || asked.has(diagnostic)) continue;
+    if (!unfixable.has(code) && ++requests > MAX_REQUESTS) continue;
+    asked.add(diagnostic);
+    if (unfixable.has(code)) continue;
     const usable = await within(
       MAX_MILLISECONDS,
       codeActionsFor(session, file, diagnostic).catch(() => []),

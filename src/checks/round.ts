@@ -3,7 +3,8 @@ import type { Scope } from '../servers/scope';
 import type { Session } from '../servers/session';
 import { askInBatches } from './batches';
 import type { EditsSoFar } from './edits-so-far';
-import { type Finding, findingsOf } from './finding';
+import { errorsAmong, type Finding, findingsOf, type Located } from './finding';
+import { addFixes } from './fixes';
 import type { OldFindings } from './old-findings';
 
 export interface RoundContext {
@@ -60,6 +61,8 @@ export class Round {
     }
     const unknown = [...this.now.keys()].filter((file) => !this.oldOf(file));
     const needed = unknown.filter((file) => this.now.get(file)?.length);
+    // After the old text, the server would have to check each file once more to offer a fix.
+    if (needed.length > 0) await addFixes(session, errorsAmong(this.likelyNew()));
     await this.askOld(session, session.server.dialect.checksDiskOnly ? unknown : needed, needed);
   }
 
@@ -68,6 +71,13 @@ export class Round {
     const session = await this.session();
     await this.askOld(session, files, []);
     await this.askNow(session, files);
+  }
+
+  private likelyNew(): Located[] {
+    return [...this.now].flatMap(([file, findings]) => {
+      const old = new Set(this.oldOf(file)?.map(({ message }) => message));
+      return findings.filter(({ message }) => !old.has(message)).map((finding) => ({ file, finding }));
+    });
   }
 
   private async askNow(session: Session, files: string[]): Promise<void> {

@@ -68,7 +68,7 @@ export function compare({ now, old, carried, previous, cause }: Comparison): Com
     gone: gone ?? [],
     fixed: gone?.length,
     findings: introduced.map((finding) => {
-      const { story, fix } = earlier?.get(finding) ?? {};
+      const { story, fix = finding.fix } = earlier?.get(finding) ?? {};
       const fresh = (): Story => ({
         author: authorOf(finding),
         since: cause?.since ?? 0,

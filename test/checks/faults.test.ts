@@ -114,6 +114,14 @@ test('hundreds of dependents with old errors are each told apart, while other ca
   expect(verdict).toMatch(/^100 new errors in 100 files \(checked 1 changed file and 301 that/);
 });
 
+test('a fix is offered in a long file, whose old findings are asked for after its new ones', async () => {
+  const padding = '// Padding.\n'.repeat(8000);
+  await begin({ 'vat.ts': 'export const vat = 1;\n', 'long.ts': `export ${OLD}${padding}` });
+  sandbox.write({ 'long.ts': `export ${OLD}${padding}export const due = vat;\n` });
+  expect(await check()).toMatch(/^1 new error[^]*Cannot find name 'vat'.*\n {4}fix: Add import from ".\/vat"$/);
+  sandbox.remove('long.ts');
+});
+
 test('a missing import comes with its fix', async () => {
   await begin({ 'tax.ts': 'export const tax = 1;\n' });
   sandbox.write({ 'b.ts': `${T['b.ts']}f(tax);\n` });
