@@ -45,6 +45,8 @@ export type ReportDiagnostics = (file: string, diagnostics: Diagnostic[]) => voi
 export interface Behaviour {
   /** Resolves when answers are complete. Called on every call, so it returns at once when warm. */
   ready?(session: Session, file: string): Promise<void>;
+  /** Whether it is loading the project anew, and meanwhile answers with nothing. */
+  isReloading?(): boolean;
   /** Resolves when the server has taken in these files, which were just written, created or deleted. */
   settle?(session: Session, files: string[]): Promise<void>;
   /** Loads whatever the server needs in order to see these files, and returns those that it still cannot see. */

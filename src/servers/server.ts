@@ -146,7 +146,11 @@ export class Server {
       for (let attempt = 0; ; attempt++) {
         const outcome = await this.exchange(method, params, cancellation.token);
         this.timeouts = 0;
-        if (!('error' in outcome)) return outcome.result;
+        if (!('error' in outcome)) {
+          if (!isEmpty(outcome.result) || !this.behaviour.isReloading?.()) return outcome.result;
+          await this.until(() => !this.behaviour.isReloading?.(), cancellation.token);
+          continue;
+        }
         const { code, message } = outcome.error;
         if (code === ErrorCodes.MethodNotFound) throw new Unavailable(`${name} does not offer ${method}.`);
         if (!RETRY_CODES.includes(code)) throw new Unavailable(`${name} failed on ${method}: ${firstLine(message)}`);
@@ -286,6 +290,10 @@ export class Server {
     if (isBusy !== this.wasBusy) this.listener.stateChanged();
     this.wasBusy = isBusy;
   }
+}
+
+function isEmpty(result: unknown): boolean {
+  return result === null || (Array.isArray(result) && result.length === 0);
 }
 
 function firstLine(text: unknown): string {

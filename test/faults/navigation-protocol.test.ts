@@ -126,3 +126,21 @@ test('a stop during a restart stands', async () => {
   expect((await restarting).stdout).toMatch(/^Unavailable: fake was stopped/);
   expect(await sandbox.processes('fake')).toEqual([]);
 });
+
+test('an empty answer from a rust-analyzer that has begun to reload is asked for again', async () => {
+  const fake = fakeServer(({ connection, capabilities, at }) => {
+    const status = (quiescent: boolean) =>
+      connection.sendNotification('experimental/serverStatus', { quiescent, health: 'ok' });
+    connection.onRequest('initialize', () => ({ capabilities, serverInfo: { name: 'rust-analyzer' } }));
+    connection.onNotification('initialized', () => void status(true));
+    let isLoaded = false;
+    connection.onRequest('textDocument/definition', async ({ textDocument: { uri } }) => {
+      if (isLoaded) return [{ uri, range: at(1, 0) }];
+      await status(false);
+      setTimeout(() => ((isLoaded = true), status(true)), 100);
+      return null;
+    });
+  });
+  const sandbox = await sandboxForTest({ files, servers: { fake } });
+  expect(await sandbox.ask('goToDefinition', target)).toBe('1 definition of one in 1 file\né b.fake\n  2:1 two');
+});

@@ -53,6 +53,7 @@ export const rustAnalyzer: Dialect = {
     inbox.listen('experimental/serverStatus', serverStatus, (params) => (status = params));
     return {
       ready: (session) => session.until(() => status?.quiescent === true),
+      isReloading: () => status?.quiescent === false,
       // It knows nothing of a file that no crate of the workspace includes, as built with the default features.
       async cover(session, files) {
         const unknown = files.filter((file) => !inCrates.has(file));
