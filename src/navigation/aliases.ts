@@ -5,6 +5,8 @@ import type { Source } from '../workspace/texts';
 import { closingOf } from './brackets';
 
 const NEARBY = 2000;
+/** What stands before a name that is all that its module exports. */
+const EXPORTED_WHOLE = /(?<=\bmodule\.)exports\s*=\s*(?:exports\s*=\s*)?(?:(?:async\s+)?function[\s*]+|class\s+)?$/;
 
 export function mayBeCommonJs(file: string): boolean {
   return /\.c?jsx?$/i.test(file);
@@ -20,14 +22,38 @@ function around(source: Source, position: Position): { offset: number; before: s
 export function aliasAt(file: string, source: Source, position: Position): string | undefined {
   const { before, after } = around(source, position);
   const alias = /^[\w$]+ as ([\w$]+)\s*(?:[,}\r\n]|$)/.exec(after)?.[1];
-  if (alias !== 'default' && !/(export default (\w+\*? ){0,2}|module\.exports = )$/.test(before)) return alias;
+  const isDefault = alias === 'default' || /export default (\w+\*? ){0,2}$/.test(before);
+  if (!isDefault && !EXPORTED_WHOLE.test(before) && !isWholeExport(source, position)) return alias;
   const { name, dir } = path.parse(file);
   return name === 'index' ? path.basename(dir) : name;
+}
+
+/** Whether the place is in the `module.exports` of `module.exports = …`. */
+export function isWholeExport(source: Source, position: Position): boolean {
+  const { before, after } = around(source, position);
+  return /^module\.exports\s*=(?!=)/.test((/\bmodule\.\w*$/.exec(before)?.[0] ?? '') + after);
+}
+
+/** Whether the name is a member, or is taken from an object or a module. Another file can use an export in no other way. */
+export function mayNameExport(source: Source, position: Position): boolean {
+  const { before, after } = around(source, position);
+  const isImported = /^[^{}();]*(\}\s*)?\bfrom\s*['"]/.test(after);
+  return before.endsWith('.') || isImported || isDestructured(source, position) || isRequired(source, position);
 }
 
 /** Whether the name is bound by `const f = require(…)` or `const { f } = require(…)`: an import, not a declaration. */
 export function isRequired(source: Source, position: Position): boolean {
   return /^[\w$]+(?:[^{}();=]*\})?\s*=\s*require\(/.test(around(source, position).after);
+}
+
+/** Whether the name is bound by `const { f } = require(…)`, from a file of the project. */
+export function isOwnImport(source: Source, position: Position): boolean {
+  return /^[^{}();=]*\}\s*=\s*require\(\s*['"]\./.test(around(source, position).after);
+}
+
+/** Whether the name is all of an argument, a property's value or what is assigned. */
+export function isValue(source: Source, position: Position): boolean {
+  return /^[\w$]+(\s*[,;})]|[ \t]*[\r\n])/.test(around(source, position).after);
 }
 
 /** Whether the name stands in the pattern of `const { f } = …`. */
@@ -60,8 +86,20 @@ export function commonJsOnward(source: Source, position: Position): Position | u
   return isExported ? source.positionAt(offset - key.length) : undefined;
 }
 
+/** From the `f` of `module.exports = f` to `exports`, whose references are module paths; and from a path to its name. */
+export function wholeModuleOnward(source: Source, position: Position): Position | undefined {
+  const { offset, before, after } = around(source, position);
+  const isWhole = /^[\w$]+[ \t]*(?:[;\r\n]|\/\/|$)/.test(after) || /(function[\s*]|class\s)\s*$/.test(before);
+  const back = isWhole
+    ? EXPORTED_WHOLE.exec(before)
+    : /^[^'"\n]*['"](?!\)[.([])/.test(after)
+      ? /(?<![\w$])[\w$]+(?:\s*[=:]\s*require\(|\s+from\s*)['"]$/.exec(before)
+      : undefined;
+  return back ? source.positionAt(offset - back[0].length) : undefined;
+}
+
 function isInExportsObject(text: string, offset: number): boolean {
-  const start = text.lastIndexOf('module.exports', offset);
-  const head = start < 0 ? undefined : /^module\.exports\s*=\s*\{/.exec(text.slice(start, start + 40))?.[0];
-  return head !== undefined && (closingOf(text, start + head.length - 1) ?? 0) > offset;
+  const heads = [...text.slice(0, offset).matchAll(/\bmodule\.exports\s*=\s*(?:Object\.(?:freeze|seal)\(\s*)?\{/g)];
+  const head = heads.at(-1);
+  return head !== undefined && (closingOf(text, head.index + head[0].length - 1) ?? Infinity) > offset;
 }

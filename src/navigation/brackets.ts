@@ -3,9 +3,12 @@
 const MAX_SPAN = 100_000;
 const MAX_CALL = 160;
 const LONGEST_CALL = 600;
-/** A string, a comment, or a bracket. A lone `'` (a Rust lifetime, an apostrophe) matches nothing. */
-const TOKEN =
-  /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'(?!\w)|`(?:[^`\\]|\\[^])*`|(?<=\s)(?:\/\/|#) [^\n]*|\/\*[^]*?\*\/|[()[\]{}]/g;
+/** A lone `'` (a Rust lifetime, an apostrophe) begins none. */
+const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'(?!\w)|`(?:[^`\\]|\\[^])*`/;
+const COMMENT = /(?<=\s)(?:\/\/|#) [^\n]*|\/\*[^]*?\*\//;
+/** It stands where a division cannot. */
+const PATTERN = /\/(?<=(?:[(,=:[!&|?]|=>|\breturn)\s{0,40}\/)(?![*/,)])(?:[^/\\\n[]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\//;
+const TOKEN = new RegExp(`${STRING.source}|(${COMMENT.source})|${PATTERN.source}|[()[\\]{}]`, 'g');
 const TO_ARGUMENTS = /^(?:\?\.|!)?\s*(?:(?:::)?<[^;()]*?(?:\([^;()]*\)[^;()]*?)*?>|\[[\w\s,.*]*\])?\(/;
 
 /** The offset of the bracket that closes the one at `opening`. */
@@ -44,7 +47,7 @@ export function callText(text: string, nameStart: number, nameEnd: number): stri
 
 function oneLine(code: string): string {
   return code
-    .replace(TOKEN, (token) => (/^[/#]/.test(token) ? '' : token))
+    .replace(TOKEN, (token, comment: string | undefined) => (comment === undefined ? token : ''))
     .replace(/(?<=[([])\s*\n\s*|,?\s*\n\s*(?=[)\]])/g, '')
     .replace(/\s*\n\s*/g, ' ');
 }

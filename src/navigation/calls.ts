@@ -101,7 +101,7 @@ async function callersOf(scope: Scope, node: Node, isRoot: boolean): Promise<Bra
     anchors.length === 1 &&
     !server.behaviour.missesCallers?.() &&
     !files.some((file) => mayBeCommonJs(file) || hasBareDecorator(scope, file, node.word));
-  if (isWhole && isRoot) await noteUntyped(scope, node, reported, (place) => isCall(scope, place));
+  if (isWhole && isRoot) await noteUntyped(scope, node, reported, { isWanted: (place) => isCall(scope, place) });
   if (isWhole || (!isRoot && !server.supports('textDocument/references'))) return inOrder(reported);
   return inOrder([...reported, ...(await callersAmongReferences(scope, node))]);
 }
@@ -174,6 +174,8 @@ function isCall(scope: Scope, { session, file, position }: Place): boolean {
   const isTagOrNew =
     /(new\s+|(?<!\*\s*)@)([\w$]+\.)*$/.test(before) ||
     (/react$/.test(language) && /(^|[^\w$])<([\w$]+\.)*$/.test(before));
+  // The path in `require('./a')(…)` stands for the module.
+  if (/\brequire\(['"]$/.test(before)) return /^[^'"]*['"]\)\(/.test(text.slice(end, end + 200));
   const bare = language === 'lua' ? /^\s*["'{]/ : /^`/;
   return isTagOrNew || argumentsAfter(text, end) !== undefined || bare.test(text.slice(end, end + 3));
 }

@@ -97,15 +97,12 @@ export async function firstUse(
   session: Session,
   files: string[],
   word: string,
-  wanted: { has(key: string): boolean },
-  isKnown: (key: string) => boolean = () => false,
+  wanted: ReadonlySet<string>,
 ): Promise<Place | undefined> {
   let probes = 0;
   for (const [index, file] of files.entries()) {
     const source = scope.workspace.texts.source(file);
-    const mentions = (source ? occurrences(source, word) : [])
-      .map((position) => ({ session, file, position }))
-      .filter((mention) => !isKnown(keyOf(mention)));
+    const mentions = (source ? occurrences(source, word) : []).map((position) => ({ session, file, position }));
     if ((probes += mentions.length) > MAX_PROBES) {
       noteUnsearched(scope, files.slice(index), `they mention ${word} too often to look up each.`);
       return undefined;

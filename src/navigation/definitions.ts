@@ -6,6 +6,7 @@ import { hoverText } from '../servers/replies';
 import type { Scope } from '../servers/scope';
 import type { Source } from '../workspace/texts';
 import { lineText } from '../workspace/words';
+import { isRequired, mayBeCommonJs } from './aliases';
 import { closingOf } from './brackets';
 import { declarationAt, type Declaration } from './candidates';
 import { noteUnsearched, reach } from './coverage';
@@ -28,11 +29,19 @@ async function listing(scope: Scope, target: Target, found: Place[], noun: strin
 
 /** Asked at a definition, clangd answers with the prototype, so declarations that were found by name are kept. */
 async function allDefinitions(scope: Scope, target: Target): Promise<Place[]> {
-  const definitions = await definitionsOf(scope, target);
+  const found = await definitionsOf(scope, target);
+  const definitions = (await Promise.all(found.map((place) => pastRequire(scope, place)))).flat();
   const kept = target.declarations.filter(
     ({ symbol }) => definitions.length === 0 || (symbol && !VALUES.includes(symbol.kind)),
   );
   return uniqueBy([...kept, ...definitions], lineKeyOf);
+}
+
+/** The definition of `f` in `module.exports = { f }` may be no more than `const f = require(…)`. */
+async function pastRequire(scope: Scope, place: Place): Promise<Place[]> {
+  const source = mayBeCommonJs(place.file) ? readIfAllowed(scope, place.file) : undefined;
+  const beyond = source && isRequired(source, place.position) ? await definitionsOf(scope, place) : [];
+  return beyond.length > 0 ? beyond : [place];
 }
 
 export async function goToDefinition(scope: Scope, target: Target, page: Page): Promise<Report> {

@@ -3,62 +3,78 @@ import type { Report } from '../platform/report';
 import { readIfAllowed } from '../servers/access';
 import { isCallable } from '../servers/outline';
 import type { Scope } from '../servers/scope';
-import { occurrences, wordAt } from '../workspace/words';
-import { aliasAt, commonJsOnward, isRequired, mayBeCommonJs } from './aliases';
-import { firstUse, notFound, reach } from './coverage';
+import { wordAt } from '../workspace/words';
+import { aliasAt, isWholeExport, mayBeCommonJs } from './aliases';
+import { CommonJsTrail } from './common-js';
+import { notFound, reach } from './coverage';
 import { isSpecialMethod } from './languages';
 import { definitionsOf, inOrder, keyOf, lineKeyOf, locate, requireSupport, type Place } from './places';
 import { containerNotes, rowsOf, sourceText, totals, type Page } from './rows';
 import type { Target } from './target';
 import { noteUntyped } from './untyped';
 
+const METHOD = 'textDocument/references';
+
 /** Every reference, the declaration included. What could not be searched is left in the scope's gaps. */
 export async function referencesTo(scope: Scope, target: Target): Promise<Place[]> {
-  requireSupport(target.session, 'textDocument/references', 'findReferences');
+  requireSupport(target.session, METHOD, 'findReferences');
+  const found = await searchFrom(scope, target);
+  if (found.length > 0) return found;
+  await requireSymbol(scope, target);
+  // The place that was asked about is a reference, so the server was not ready for the question.
+  const again = await searchFrom(scope, target);
+  if (again.length === 0) scope.gaps.add(`${target.session.name} finds no reference, not even the one asked about.`);
+  return again;
+}
+
+async function searchFrom(scope: Scope, target: Target): Promise<Place[]> {
   const found = new Map<string, Place>();
+  const trail = new CommonJsTrail(scope, found);
+  // A project may know the symbol only by an alias.
+  const words = new Set([searchWordOf(scope, target)]);
+  const filesWith = new Map<string, string[]>();
   const searched = new Set<string>();
-  // It grows while it is walked: a project may know the symbol only by an alias.
-  const words = new Set([target.word]);
-  let isCommonJs = false;
+  const pending: { place: Place; isOnward: boolean }[] = [];
+  const add = (place: Place): void => {
+    const source = found.has(keyOf(place)) ? undefined : readIfAllowed(scope, place.file);
+    found.set(keyOf(place), place);
+    if (!source) return;
+    const alias = aliasAt(place.file, source, place.position);
+    if (alias !== undefined) words.add(alias);
+    for (const next of trail.onwardFrom(place)) {
+      if (!isWholeExport(source, next.position)) words.add(wordAt(source, next.position));
+      pending.push({ place: next, isOnward: true });
+    }
+  };
+  const follow = (place: Place): void => (add(place), void pending.push({ place, isOnward: false }));
   const search = async (from: Place): Promise<void> => {
     searched.add(keyOf(from));
-    const onward: Place[] = [];
-    for (const place of await locate(scope, from, 'textDocument/references', {
-      context: { includeDeclaration: true },
-    })) {
-      const source = found.has(keyOf(place)) ? undefined : readIfAllowed(scope, place.file);
-      found.set(keyOf(place), place);
-      if (!source) continue;
-      words.add(aliasAt(place.file, source, place.position) ?? target.word);
-      const position = mayBeCommonJs(place.file) && commonJsOnward(source, place.position);
-      if (!position) continue;
-      isCommonJs = true;
-      words.add(wordAt(source, position));
-      onward.push({ ...place, position });
-    }
-    for (const next of onward) if (!searched.has(keyOf(next)) && !isUsedUp(scope, next, found)) await search(next);
+    const [places, origins] = await Promise.all([
+      locate(scope, from, METHOD, { context: { includeDeclaration: true } }),
+      trail.originsOf(from),
+    ]);
+    places.forEach(add);
+    origins.forEach(follow);
   };
-  for (const word of words) {
-    const { anchors, files } = await reach(scope, target, word);
-    const withoutHits = (): string[] => {
+  do {
+    for (const word of words) {
+      if (filesWith.has(word)) continue;
+      const { anchors, files } = await reach(scope, target, word);
+      filesWith.set(word, files);
       const hit = new Set([...found.values()].map(({ file }) => file));
-      return files.filter((file) => !hit.has(file));
-    };
-    // A file with the word but no hit so far may be in a project that was loaded just now.
-    const hasNews = withoutHits().length > 0;
-    await Promise.all(anchors.filter((anchor) => hasNews || !searched.has(keyOf(anchor))).map(search));
-    // From `exports.f`, TypeScript finds no use; from one use, it finds those that import it the same way.
-    const nextUse = (): Promise<Place | undefined> | undefined =>
-      isCommonJs
-        ? firstUse(scope, target.session, word === target.word ? files : withoutHits(), word, found, (key) =>
-            found.has(key),
-          )
-        : undefined;
-    for (let use = await nextUse(); use; use = await nextUse()) {
-      await search(use);
-      found.set(keyOf(use), use);
+      // A file with the word but no hit so far may be in a project that was loaded just now.
+      const hasNews = files.some((file) => !hit.has(file));
+      await Promise.all(anchors.filter((anchor) => hasNews || !searched.has(keyOf(anchor))).map(search));
     }
-  }
+    const next = pending.shift();
+    if (next && !searched.has(keyOf(next.place)) && !(next.isOnward && trail.isUsedUp(next.place)))
+      await search(next.place);
+    if (pending.length > 0 || words.size > filesWith.size) continue;
+    for (const [word, files] of filesWith) {
+      const missed = await trail.missedIn(files, word, target);
+      if (missed) follow(missed);
+    }
+  } while (pending.length > 0 || words.size > filesWith.size);
   // TypeScript has no symbol for a function that is assigned to an untyped object.
   if (target.session.server.dialect.mayOmitDeclaration || (found.size === 0 && mayBeCommonJs(target.file))) {
     const lines = new Set([...found.values()].map(lineKeyOf));
@@ -66,16 +82,14 @@ export async function referencesTo(scope: Scope, target: Target): Promise<Place[
     for (const place of uniqueBy(definitions, lineKeyOf))
       if (!lines.has(lineKeyOf(place))) found.set(keyOf(place), place);
   }
-  await noteUntyped(scope, target, [...found.values()]);
-  if (found.size === 0) await requireSymbol(scope, target);
+  await noteUntyped(scope, target, [...found.values()], { isExported: trail.endsInItsFile() });
   return inOrder([...found.values()]);
 }
 
-/** Whether the place is an import whose every mention has been found already. */
-function isUsedUp(scope: Scope, { file, position }: Place, found: Map<string, Place>): boolean {
-  const source = readIfAllowed(scope, file);
-  if (!source || !isRequired(source, position)) return false;
-  return occurrences(source, wordAt(source, position)).every((each) => found.has(keyOf({ file, position: each })));
+/** Other files know `module.exports` by its file's name. */
+function searchWordOf(scope: Scope, { file, position, word }: Target): string {
+  const source = mayBeCommonJs(file) ? readIfAllowed(scope, file) : undefined;
+  return (source && isWholeExport(source, position) ? aliasAt(file, source, position) : undefined) ?? word;
 }
 
 /** Tells "nothing found" from "nothing there to ask about". */

@@ -6,8 +6,10 @@ import type { Scope } from '../servers/scope';
 import type { Source } from '../workspace/texts';
 import { lineText, wordAt } from '../workspace/words';
 import type { Candidate, Declaration } from './candidates';
+import { firstUse } from './coverage';
+import { isPython } from './languages';
 import { inFile, inWorkspace, nearLine } from './lookup';
-import { inOrder, type Place } from './places';
+import { inOrder, keyOf, type Place } from './places';
 import { kindName, rowOf, sourceText } from './rows';
 
 export interface TargetInput {
@@ -54,7 +56,7 @@ export async function resolveTarget(scope: Scope, input: TargetInput): Promise<R
   }
   const session = await scope.session(file);
   if (line === undefined) return choose(scope, parts, await inFile(scope, session, file, source, parts));
-  const resolution = choose(scope, parts, await nearLine(scope, session, file, source, parts, line, character));
+  const resolution = await choose(scope, parts, await nearLine(scope, session, file, source, parts, line, character));
   const used = resolution.kind === 'target' ? resolution.position.line + 1 : line;
   return used === line ? resolution : { ...(resolution as Target), note: ` (used line ${used}, not ${line})` };
 }
@@ -77,13 +79,33 @@ export function positionIn(scope: Scope, file: string, source: Source, line: num
   return { line: line - 1, character: character - 1 };
 }
 
-function choose(scope: Scope, parts: string[], candidates: [Candidate, ...Candidate[]]): Resolution {
+/** pyright answers nothing at the string in `__slots__` that declares an attribute, so a use stands in for it. */
+async function answerable(scope: Scope, place: Place, word: string): Promise<Place> {
+  const { session, file, position } = place;
+  const source = isPython(file) ? scope.workspace.texts.source(file) : undefined;
+  const before = source?.getText().charAt(source.offsetAt(position) - 1) ?? '';
+  if (!/['"]/.test(before)) return place;
+  const others = await scope.workspace.filesContaining(word, isPython);
+  const quote = { file, position: { ...position, character: position.character - 1 } };
+  return (
+    (await firstUse(scope, session, [...new Set([file, ...others])], word, new Set([place, quote].map(keyOf)))) ?? place
+  );
+}
+
+async function choose(scope: Scope, parts: string[], candidates: [Candidate, ...Candidate[]]): Promise<Resolution> {
   const [{ place, declarations }, ...others] = candidates;
   const word = parts.at(-1) ?? '';
   if (others.length === 0) {
     const { symbol } = declarations[0];
     const name = parts.length === 1 && symbol?.path.at(-1) === word && !symbol.isLocal ? symbol.path : parts;
-    return { ...place, kind: 'target', word, name: name.join('.'), declarations, note: '' };
+    return {
+      ...(await answerable(scope, place, word)),
+      kind: 'target',
+      word,
+      name: name.join('.'),
+      declarations,
+      note: '',
+    };
   }
   const rows = inOrder(candidates.map((candidate) => candidate.declarations[0])).map((declaration) => {
     const { symbol } = declaration;

@@ -15,16 +15,22 @@ const MAX_PROBES = 400;
 const MAX_NAMED = 8;
 const BATCH = 16;
 
+interface Options {
+  isWanted?: (place: Place) => boolean;
+  /** It may be a member of its module's exports. */
+  isExported?: boolean;
+}
+
 /** If the target is a member, names the places that may use it without the server knowing. */
 export async function noteUntyped(
   scope: Scope,
   target: Node,
   known: Place[],
-  isWanted: (place: Place) => boolean = () => true,
+  { isWanted = () => true, isExported = false }: Options,
 ): Promise<void> {
   const { session, word } = target;
-  if (word === '' || isSpecialMethod(target) || !OPTIONALLY_TYPED.test(target.file) || !(await isMember(scope, target)))
-    return;
+  if (word === '' || isSpecialMethod(target) || !OPTIONALLY_TYPED.test(target.file)) return;
+  if (!isExported && !(await isMember(scope, target))) return;
   const explained = new Set([target, ...known].map(keyOf));
   const mentions = (await memberMentions(scope, target)).filter(
     (each) => !explained.has(keyOf(each)) && isWanted(each),

@@ -98,3 +98,15 @@ def pay(cart):
     expect(await sandbox.ask(operation, { symbol: 'Cart.clear' })).toMatch(/^\d/);
   }
 });
+
+test('Python: an attribute that __slots__ declares is found, and renamed, by its name', async () => {
+  const files = {
+    'a.py': 'class A:\n    __slots__ = ["size"]\n\n    def __init__(self) -> None:\n        self.size = 1\n',
+    'b.py': 'from a import A\n\nprint(A().size)\n',
+  };
+  const sandbox = await sandboxForTest({ tools: ['pyright'], files });
+  expect(placesIn(await sandbox.ask('findReferences', { symbol: 'A.size' }))).toEqual(placesOf(files, 'size'));
+  expect(await sandbox.ask('goToDefinition', { symbol: 'A.size' })).toContain('__slots__');
+  const diff = await edit(sandbox, 'rename', { symbol: 'A.size', newName: 'width', preview: true });
+  expect(diff.match(/^\+.*width/gm), diff).toHaveLength(3);
+});

@@ -7,3 +7,8 @@ test.each([
 ])('a call with type arguments ends before the next, without semicolons: %j', (text, call) => {
   expect(callText(text, 0, 1)).toBe(call);
 });
+
+test.each(['f(/[{(]/u, a)', 'f(a ? /\\)/ : /"/)', 'f(a / b, c / (d))', 'f((a) => /[/)]/.test(a))'])(
+  'a bracket or a quote in a regular expression is text: %s',
+  (call) => expect(callText(`${call};\ng(")");`, 0, 1)).toBe(call),
+);

@@ -1,0 +1,121 @@
+// TypeScript's search stops at most CommonJS exports and imports, while going to the definition passes through them.
+import { readIfAllowed } from '../servers/access';
+import { isCallable } from '../servers/outline';
+import type { Scope } from '../servers/scope';
+import type { Source } from '../workspace/texts';
+import { occurrences, offsetsOf, wordAt } from '../workspace/words';
+import {
+  commonJsOnward,
+  isOwnImport,
+  isRequired,
+  isValue,
+  isWholeExport,
+  mayBeCommonJs,
+  mayNameExport,
+  wholeModuleOnward,
+} from './aliases';
+import { declarationAt } from './candidates';
+import { noteUnsearched } from './coverage';
+import { definitionsOf, keyOf, type Place } from './places';
+
+const MAX_PROBES = 400;
+const BATCH = 16;
+
+/** Finds the places from which one search for references has to be taken up again. */
+export class CommonJsTrail {
+  /** The symbol may be known in other files in ways that the server's search does not follow. */
+  private mayCross = false;
+  private readonly definitions = new Map<string, Promise<Place[]>>();
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly found: ReadonlyMap<string, Place>,
+  ) {}
+
+  /** Where a reference passes the symbol on. */
+  onwardFrom(place: Place): Place[] {
+    const source = this.sourceOf(place.file);
+    const position = source && (commonJsOnward(source, place.position) ?? wholeModuleOnward(source, place.position));
+    if (!source || !position) return [];
+    this.mayCross = true;
+    return [{ ...place, position }];
+  }
+
+  /** Where the symbol that is searched for at a place comes from. */
+  async originsOf(place: Place): Promise<Place[]> {
+    const own = this.sourceOf(place.file);
+    if (!own) return [];
+    const definitions = await this.definitionsOf(place);
+    if (isOwnImport(own, place.position) && definitions.every((each) => keyOf(each) === keyOf(place))) {
+      const where = `${this.scope.display(place.file)}:${place.position.line + 1}`;
+      this.scope.gaps.add(`${place.session.name} cannot tell what ${where} imports, so other files may use it too.`);
+    }
+    const origins = definitions.flatMap((definition) => {
+      const source = this.scope.workspace.files().has(definition.file) && this.sourceOf(definition.file);
+      if (!source) return [];
+      const { position } = definition;
+      const word = wordAt(source, position);
+      if (word === 'module' && isWholeExport(source, position))
+        return { ...definition, position: { ...position, character: position.character + 'module.'.length } };
+      // Any other module is defined at its start, where anything may stand.
+      return word === '' || source.offsetAt(position) === 0 ? [] : definition;
+    });
+    for (const origin of origins) this.mayCross ||= await this.isExportable(origin);
+    return origins;
+  }
+
+  /** Whether the place is an import whose every mention has been found already. */
+  isUsedUp({ file, position }: Place): boolean {
+    const source = this.sourceOf(file);
+    if (!source || !isRequired(source, position)) return false;
+    const mentions = occurrences(source, wordAt(source, position));
+    return mentions.every((each) => this.found.has(keyOf({ file, position: each })));
+  }
+
+  /** A mention that the search has missed, though it is defined at a place that it found. From there it may find the rest. */
+  async missedIn(files: string[], word: string, { session }: Place): Promise<Place | undefined> {
+    const mentions = (this.mayCross ? files : []).flatMap((file) => {
+      const source = this.scope.workspace.texts.source(file);
+      return (source ? occurrences(source, word).filter((position) => mayNameExport(source, position)) : [])
+        .map((position) => ({ session, file, position }))
+        .filter((mention) => !this.found.has(keyOf(mention)));
+    });
+    for (let start = 0; start < Math.min(mentions.length, MAX_PROBES); start += BATCH) {
+      const batch = mentions.slice(start, start + BATCH);
+      const definitions = await Promise.all(batch.map((each) => this.definitionsOf(each)));
+      const missed = batch.find((_, index) => definitions[index]?.some((each) => this.found.has(keyOf(each))));
+      if (missed) return missed;
+    }
+    const surplus = new Set(mentions.slice(MAX_PROBES).map(({ file }) => file));
+    noteUnsearched(this.scope, [...surplus], `they mention ${word} too often to look up each.`);
+    return undefined;
+  }
+
+  /** Whether the symbol seems to be handed to `exports`, as in `Object.assign(exports, { f })`, yet no other file has it. */
+  endsInItsFile(): boolean {
+    const places = [...this.found.values()];
+    const [file = '', ...others] = new Set(places.map((place) => place.file));
+    const source = this.mayCross && others.length === 0 ? this.sourceOf(file) : undefined;
+    return !!source && /\bexports\b/.test(source.getText()) && places.some(({ position }) => isValue(source, position));
+  }
+
+  /** A local function counts if it is returned as a member, as from a function that wraps a module. */
+  private async isExportable(definition: Place): Promise<boolean> {
+    const text = this.sourceOf(definition.file)?.getText() ?? '';
+    if (!/\bexports\b/.test(text)) return false;
+    const { symbol } = await declarationAt(this.scope, definition);
+    if (!symbol?.isLocal) return symbol !== undefined;
+    const returned = text.match(/\breturn\s*\{[^{}]*\}/g) ?? [];
+    return isCallable(symbol.kind) && returned.some((object) => offsetsOf(object, symbol.path.at(-1) ?? '').length > 0);
+  }
+
+  private definitionsOf(place: Place): Promise<Place[]> {
+    const definitions = this.definitions.get(keyOf(place)) ?? definitionsOf(this.scope, place);
+    this.definitions.set(keyOf(place), definitions);
+    return definitions;
+  }
+
+  private sourceOf(file: string): Source | undefined {
+    return mayBeCommonJs(file) ? readIfAllowed(this.scope, file) : undefined;
+  }
+}
