@@ -11,7 +11,7 @@ import type { Session } from '../servers/session';
 import { statOf } from '../workspace/stamp';
 import { uriOf } from '../workspace/uris';
 import { askForEdit } from './asking';
-import { Draft } from './draft';
+import { Draft, type FileChange } from './draft';
 import { requireComplete, requireSameSyntax, type Proposal } from './proposal';
 import { mergedSteps, refuseLink, type Step } from './steps';
 
@@ -58,6 +58,24 @@ export async function proposeMove(
   await requireSameSyntax(scope, parsers, draft, 'Imports cannot spell the new path, or the server has outdated text.');
   const subject = `${scope.display(file)} to ${scope.display(to)}`;
   return { kind: 'proposal', intent: `move ${subject}`, done: `Moved ${subject}`, draft, words };
+}
+
+/** After a move: the JSON files, such as a package.json or a shared tsconfig, that still give the old path. */
+export async function remainingPaths(
+  scope: Scope,
+  changes: FileChange[],
+  { words: [stem = ''] }: Proposal,
+): Promise<string[]> {
+  const { workspace } = scope;
+  await workspace.refresh();
+  const vacated = new Set(changes.flatMap(({ from, to }) => (from && from !== to ? from : [])));
+  const candidates = await workspace.filesContaining(stem, (file) => file.endsWith('.json'));
+  const files = candidates.filter((file) =>
+    [...(workspace.text(file) ?? '').matchAll(/"([^"\n]+)"/g)].some(([, value = '']) =>
+      vacated.has(path.resolve(file, '..', value)),
+    ),
+  );
+  return files.length > 0 ? [`The old path is still in ${scope.list(files)}.`] : [];
 }
 
 /** Its folder is canonical, and its own name is as written: it may differ from the old one in letter case alone. */

@@ -5,7 +5,7 @@ import { diffOf, summaryOf } from '../edits/diff';
 import { PartlyApplied, removeEmptyFolders } from '../edits/disk';
 import { pathOf, type FileChange } from '../edits/draft';
 import { Freshness } from '../edits/freshness';
-import { proposeMove } from '../edits/move';
+import { proposeMove, remainingPaths } from '../edits/move';
 import type { Proposal, Proposed } from '../edits/proposal';
 import { proposeRename, remainingMentions } from '../edits/rename';
 import { isInside } from '../platform/paths';
@@ -46,8 +46,9 @@ export async function answerEdit(scope: Scope, checks: Checks, input: EditInput,
       applied = accountOf(scope, proposal, changes, notes);
       removeEmptyFolders(proposal.draft.vacated);
       noteOtherFolders(scope, changes);
-      const remaining = input.operation === 'rename' ? await remainingMentions(scope, proposal) : [];
-      return accountOf(scope, proposal, changes, [...notes, ...remaining]);
+      const mentions = input.operation === 'rename' ? await remainingMentions(scope, proposal) : [];
+      const paths = input.operation === 'moveFile' ? await remainingPaths(scope, changes, proposal) : [];
+      return accountOf(scope, proposal, changes, [...notes, ...mentions, ...paths]);
     });
     return appliedAnswer(scope, result, check);
   } catch (error) {

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { Sandbox } from '../support/sandbox';
+import { Sandbox, sandboxForTest } from '../support/sandbox';
 import { typescriptPackage } from '../support/toolchain';
 import { edit, mapValues, textsOf, treeOf, TSCONFIG } from './project';
 
@@ -106,4 +106,16 @@ describe.each([
     expect(await rename({ symbol, filePath }, newName)).toMatch(reason);
     expect(treeOf(sandbox.folder)).toEqual(before);
   });
+});
+
+test('a move names the JSON files that still give the old path', async () => {
+  const files = {
+    'package.json': '{ "main": "./src/start.ts" }',
+    'other/package.json': '{ "main": "./src/start.ts" }',
+    'tsconfig.json': '{}',
+    'src/start.ts': 'export {};\n',
+  };
+  const sandbox = await sandboxForTest({ files });
+  const answer = await edit(sandbox, 'moveFile', { filePath: 'src/start.ts', newPath: 'src/begin.ts' });
+  expect(answer).toContain('The old path is still in package.json.');
 });
