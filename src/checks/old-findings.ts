@@ -7,8 +7,9 @@ import { askInBatches } from './batches';
 import type { Change } from './changes';
 import type { EditsSoFar } from './edits-so-far';
 import { type Finding, findingsOf } from './finding';
+import { aliasesOf } from './impact/aliases';
 import type { Impact } from './impact/impact';
-import { moduleName } from './impact/modules';
+import { isFolderModule, moduleName } from './impact/modules';
 
 export interface OldFindingsRequest {
   scope: Scope;
@@ -55,7 +56,7 @@ export class OldFindings {
     const { entry, dialect, gate } = session.server;
     const hidden = dialect.checksDiskOnly ? new Set(files) : await this.beyondLease(request);
     const texts = [...edits.changes.values()]
-      .filter(({ file }) => entry.languageOf(file) !== undefined)
+      .filter(({ file, after }) => entry.languageOf(file) && (after !== undefined || dialect.includesUnsavedFiles))
       .map(({ file, before }) => [file, before] as const);
     // Each switch of text costs the server its work so far, so a lease lasts until another call wants the server.
     const goOn = (): boolean => (request.onProgress(), !gate.isAwaited);
@@ -85,10 +86,12 @@ export class OldFindings {
     const isItsOwn = ({ file }: Change): boolean => entry.languageOf(file) !== undefined;
     const deleted = changes
       .filter((change) => change.after === undefined && isItsOwn(change))
-      .filter(({ file }) => !dialect.importsUnsavedFiles || !scope.workspace.lists(path.dirname(file)));
+      .filter(({ file }) => !dialect.includesUnsavedFiles || !scope.workspace.lists(path.dirname(file)));
     // Such as a JSON file that a script imports.
     const foreign = changes.filter((change) => !isItsOwn(change) || behaviour.importsFromDisk);
-    const names = deleted.map(({ file }) => moduleName(file));
+    const aliases = await Promise.all(deleted.map(({ file }) => aliasesOf(scope.workspace, file)));
+    // A folder's module may be imported as "..", so any text may name it.
+    const names = [...deleted.map(({ file }) => (isFolderModule(file) ? '' : moduleName(file))), ...aliases.flat()];
     // An importer that has been mended no longer names the deleted file, but its old text does.
     const roots = changes
       .filter((change) => deleted.includes(change) || names.some((name) => change.before?.includes(name)))

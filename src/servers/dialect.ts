@@ -92,8 +92,8 @@ export interface Dialect {
   namesContainers?: boolean;
   /** Its findings come from the disk, so it cannot be shown other text. */
   checksDiskOnly?: boolean;
-  /** It resolves an import of a file that is open but not on disk. */
-  importsUnsavedFiles?: boolean;
+  /** A file that is open but not on disk counts as part of its project. For tsserver it does only if it is imported. */
+  includesUnsavedFiles?: boolean;
   /**
    * For a second server on a copy of the project at `root`: its environment, and the files that hold the project's
    * absolute path, which are rewritten into `root`.

@@ -128,6 +128,49 @@ test('a missing import comes with its fix', async () => {
   expect(await check()).toContain(`Cannot find name 'tax'. (ts 2304)\n    fix: Add import from "./tax"`);
 });
 
+test.each([
+  ['a global', 'declare const DEV: boolean;\n', 'export const a = DEV;\n'],
+  ['a module', "declare module '*.svg';\n", "export { default } from './a.svg';\n"],
+  ['an augmentation', 'export {};\ndeclare global { const DEV: boolean }\n', 'export const a = DEV;\n'],
+])('deleting the file that declares %s, which nothing imports, breaks its users', async (_, declaration, use) => {
+  await begin({ 'ambient.d.ts': declaration, 'ambient-user.ts': `${use}export ${OLD}` });
+  sandbox.remove('ambient.d.ts');
+  expect(await after({})).toEqual([expect.stringMatching(/^ambient-user.ts:1 /)]);
+  sandbox.remove('ambient-user.ts');
+});
+
+test('a moved file that nothing imports keeps the old errors that its tsconfig gives it, and none counts as fixed', async () => {
+  const files = {
+    'tsconfig.json':
+      '{ "compilerOptions": { "composite": true, "noUncheckedIndexedAccess": true, "paths": { "@lib": ["./used.ts"] } } }',
+    'alone.ts': 'export const first: number = [1].slice()[0];\n',
+    'used.ts': 'export const used = 1;\n',
+    'user.ts': `import { used } from './used';\nexport ${OLD}`,
+    'aliased.ts': "import { used } from '@lib';\n",
+  };
+  const own = await sandboxForTest({ files, options: { checkTimeout: 30_000 } });
+  await own.ask('checkEdits', {});
+  own.remove('alone.ts');
+  own.remove('used.ts');
+  own.write({ 'apart.ts': files['alone.ts'], 'needed.ts': files['used.ts'] });
+  for (const name of ['user.ts', 'aliased.ts']) own.write({ [name]: files[name].replace(/\.\/used|@lib/, './needed') });
+  expect(await own.ask('checkEdits', {})).toMatch(/^No new errors \(checked 4 changed files/);
+});
+
+test('removing the last import of a package takes its globals from files that never named it', async () => {
+  const files = {
+    'tsconfig.json': '{}',
+    '.gitignore': 'node_modules\n',
+    'node_modules/matchers/index.d.ts': 'export {};\ndeclare global { function toBeRound(): void }\n',
+    'setup.ts': "import 'matchers';\nexport const ready = true;\n",
+    'spec.ts': 'toBeRound();\nexport {};\n',
+  };
+  const own = await sandboxForTest({ files });
+  await own.ask('checkEdits', {});
+  own.write({ 'setup.ts': 'export const ready = true;\n' });
+  expect(findingsIn(await own.ask('checkEdits', {}))).toEqual(['spec.ts:1 2304']);
+});
+
 test('a stricter tsconfig.json brings new errors, and leaves the old ones old', async () => {
   await begin({
     'tsconfig.json': '{ "compilerOptions": { "strict": false } }',

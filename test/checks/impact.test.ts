@@ -324,3 +324,19 @@ describe('other languages', () => {
     expect(await affected({ 'a.lua': 'x = 1', 'b.lua': 'print(y)' }, 'a.lua', 'x', 'y')).toBe('b');
   });
 });
+
+describe("a package's types", () => {
+  const files = {
+    'node_modules/shared/index.d.ts': '',
+    'node_modules/@types/scope__single/index.d.ts': '',
+    'a.ts': "import { s } from 'shared';\nimport { t } from '@scope/single/part';\nimport { u } from 'absent';\n",
+    'b.ts': "import { s } from 'shared/other';\n// import { t } from '@scope/single';\n",
+  };
+  test.each([
+    ['its last import goes', "import { t } from '@scope/single/part';", '', 'b'],
+    ['a part of it is first imported for its effect', 'import { u }', "import 'shared/globals';\nimport { u }", 'b'],
+    ['another file still imports it', "import { s } from 'shared';", '', ''],
+    ['it is not installed', "import { u } from 'absent';", '', ''],
+    ['only a style sheet is added', 'import { u }', "import 'shared/theme.css';\nimport { u }", ''],
+  ])('when %s', async (_, from, to, expected) => expect(await affected(files, 'a.ts', from, to)).toBe(expected));
+});

@@ -6,6 +6,7 @@ import type { FileTest, Workspace } from '../../workspace/workspace';
 import type { Change } from '../changes';
 import { extensionOf, grammarOf, type Parsers, type SyntaxNode } from '../parsers';
 import { type Family, familyOf, reconfigured, standsAlone, SUMMARISERS } from './languages';
+import { togglesPackage } from './packages';
 import { Spread, type Summarise } from './spread';
 import { type Damage, damageOf, type Summary } from './summary';
 import { throughImports } from './typescript';
@@ -44,8 +45,9 @@ export class Impact {
       const spread = family === 'rust' ? undefined : new Spread(workspace, family, this.summarise);
       const visible: Change[] = [];
       for (const change of changed) if (!(await this.staysInside(change))) visible.push(change);
-      await spread?.from(visible);
-      if (!spread || spread.everything) wholeFamilies.add(family);
+      const isGlobal = family === 'script' && (await togglesPackage(workspace, changed));
+      if (!isGlobal) await spread?.from(visible);
+      if (!spread || isGlobal || spread.everything) wholeFamilies.add(family);
       else affected.push(spread.affected);
     }
     for (const family of wholeFamilies) if (family) affected.push(workspace.filesWhere(servedIn(family)));

@@ -23,7 +23,7 @@ export const gopls: Dialect = {
     };
   },
   outlinesClosedFiles: true,
-  importsUnsavedFiles: true,
+  includesUnsavedFiles: true,
   symbolLimit: 100,
   // It marks no fix as preferred, and looks for imports on every request.
   fixableCodes: /^Undeclared/,

@@ -114,7 +114,6 @@ export const typescriptLanguageServer: Dialect = {
   launch,
   projectFiles: PROJECT_FILES,
   outlinesClosedFiles: true,
-  importsUnsavedFiles: true,
   // After each change, any copy of the wrapper but ours checks every open file, whether or not we listen.
   maxOpenDocuments: 8,
   attach(server) {
