@@ -43,6 +43,8 @@ export const StopRequest = new RequestType<InFolder & { name?: string }, Answer,
 export const LogRequest = new RequestType<InFolder & { name: string }, string[], void>('sextant/log');
 /** The folder that this connection works in. */
 export const FolderRequest = new RequestType0<string, void>('sextant/folder');
+/** Answered once this connection's baselines have been taken. */
+export const BaselineRequest = new RequestType0<void, void>('sextant/baseline');
 export const TrustRequest = new RequestType<InFolder & { remove: boolean }, Answer, void>('sextant/trust');
 /** One lsp.json, or all that apply to the folder. `rejects`: a file is ignored, or an entry rejected. */
 export const ValidateRequest = new RequestType<{ file?: string }, Answer & { rejects?: boolean }, void>(

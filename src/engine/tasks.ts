@@ -28,6 +28,10 @@ export class Task {
     });
   }
 
+  async begun(): Promise<void> {
+    await Promise.all(this.trackers.values());
+  }
+
   /** The `checkEdits` operation. */
   async check(scope: Scope): Promise<CheckReport> {
     const { hello, window } = this.client;

@@ -2,13 +2,15 @@ import { Server, type CallToolResult, type Tool } from '@modelcontextprotocol/se
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { CancellationTokenSource } from 'vscode-jsonrpc';
 import * as z from 'zod';
-import { EditRequest, QueryRequest } from '../../engine/protocol';
+import { BaselineRequest, EditRequest, QueryRequest } from '../../engine/protocol';
 import { VERSION } from '../../platform/locations';
+import { within } from '../../platform/waiting';
 import { EDIT_DESCRIPTION, QUERY_DESCRIPTION } from '../../tools/descriptions';
 import { editInput, queryInput } from '../../tools/schemas';
 import { helloFrom } from '../connect';
 import { EngineLink } from '../link';
 
+const MAX_BASELINE_WAIT_MS = 3000;
 const TOOLS = [
   {
     name: 'lsp',
@@ -58,8 +60,11 @@ function createServer(link: EngineLink): Server {
 
 export function serveMcp(root: string | undefined): void {
   const link = new EngineLink(helloFrom('mcp', root));
-  // Edit checks count from the connection. If it fails now, the first call says why.
-  link.connection().catch(() => undefined);
+  // Edit checks count from the connection, so the client may not get ahead of it. If it fails, the first call says why.
+  const begun = link.connection().then((connection) => connection.sendRequest(BaselineRequest));
   process.stdin.once('end', () => void link.dispose());
-  serveStdio(() => createServer(link));
+  void within(
+    MAX_BASELINE_WAIT_MS,
+    begun.catch(() => undefined),
+  ).then(() => serveStdio(() => createServer(link)));
 }

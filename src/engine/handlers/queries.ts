@@ -5,7 +5,7 @@ import { answerRead, parseInput } from '../../tools/run';
 import { queryInput } from '../../tools/schemas';
 import { inFolder } from '../client';
 import type { Feature } from '../engine';
-import { QueryRequest } from '../protocol';
+import { BaselineRequest, QueryRequest } from '../protocol';
 import { Task } from '../tasks';
 
 const params = inFolder.extend({ input: z.unknown(), rows: z.boolean().optional() });
@@ -14,6 +14,7 @@ export const queries: Feature = (engine) => (client) => {
   const task = new Task(engine.services, engine.checks, client);
   const checking: Checking = { parsers: engine.checks.parsers, checkEdits: (scope) => task.check(scope) };
 
+  client.connection.onRequest(BaselineRequest, () => task.begun());
   client.onAsk(QueryRequest, params, async ({ folder, input: raw, rows = false }, token) => {
     const at = Date.now();
     const input = parseInput(queryInput, raw);
