@@ -19,10 +19,8 @@ export async function addFixes(session: Session, errors: readonly Located[]): Pr
   for (const { file, finding } of errors) {
     const { diagnostic, code } = finding;
     if (session.server.dialect.fixableCodes?.test(code) === false) continue;
-    if (!diagnostic || asked.has(diagnostic)) continue;
-    if (!unfixable.has(code) && ++requests > MAX_REQUESTS) continue;
+    if (!diagnostic || asked.has(diagnostic) || unfixable.has(code) || ++requests > MAX_REQUESTS) continue;
     asked.add(diagnostic);
-    if (unfixable.has(code)) continue;
     const usable = await within(
       MAX_MILLISECONDS,
       codeActionsFor(session, file, diagnostic).catch(() => []),

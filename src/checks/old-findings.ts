@@ -2,13 +2,17 @@ import path from 'node:path';
 import { messageOf } from '../platform/report';
 import type { Scope } from '../servers/scope';
 import type { Findings, Session } from '../servers/session';
+import { offsetsOf } from '../workspace/words';
+import type { Workspace } from '../workspace/workspace';
 import { BaselineCopy } from './baseline-copy';
 import { askInBatches } from './batches';
 import type { Change } from './changes';
 import type { EditsSoFar } from './edits-so-far';
 import { type Finding, findingsOf } from './finding';
 import { aliasesOf } from './impact/aliases';
+import { importsOf } from './impact/globals';
 import type { Impact } from './impact/impact';
+import { familyOf } from './impact/languages';
 import { isFolderModule, moduleName } from './impact/modules';
 
 export interface OldFindingsRequest {
@@ -87,6 +91,10 @@ export class OldFindings {
     const deleted = changes
       .filter((change) => change.after === undefined && isItsOwn(change))
       .filter(({ file }) => !dialect.includesUnsavedFiles || !scope.workspace.lists(path.dirname(file)));
+    // The lease shows a new file as empty, which hides a module of its name all the same.
+    const created = changes.filter((change) => change.before === undefined && isItsOwn(change));
+    const shadowing: Change[] = [];
+    for (const change of created) if (await wasImported(scope.workspace, edits, change.file)) shadowing.push(change);
     // Such as a JSON file that a script imports.
     const foreign = changes.filter((change) => !isItsOwn(change) || behaviour.importsFromDisk);
     const aliases = await Promise.all(deleted.map(({ file }) => aliasesOf(scope.workspace, file)));
@@ -99,7 +107,7 @@ export class OldFindings {
     const serverOf = (file: string): string | undefined => entry.languageOf(file) && entry.name;
     return new Set([
       ...roots.map(({ file }) => file),
-      ...(await this.impact.of(scope.workspace, [...roots, ...foreign], serverOf)),
+      ...(await this.impact.of(scope.workspace, [...roots, ...shadowing, ...foreign], serverOf)),
     ]);
   }
 
@@ -127,6 +135,19 @@ export class OldFindings {
       return { found: new Map(), caveat: `The baseline could not be checked: ${messageOf(error)}.` };
     }
   }
+}
+
+/** Whether an import at the baseline may have named a module like this file. */
+async function wasImported(workspace: Workspace, edits: EditsSoFar, file: string): Promise<boolean> {
+  const name = moduleName(file);
+  const family = familyOf(file);
+  const stem = file.replace(/(\.d)?\.\w+$/, '');
+  const namesIt = (holder: string, text: string): boolean =>
+    family === 'script'
+      ? importsOf(holder, text).some((module) => module === stem || path.join(module, 'index') === stem)
+      : (text.match(/^[ \t]*(import|from)\b.*/gm) ?? []).some((line) => offsetsOf(line, name).length > 0);
+  const holders = await workspace.filesContaining(name, (other) => familyOf(other) === family);
+  return holders.some((holder) => namesIt(holder, edits.origin(holder, workspace.text(holder) ?? '')?.text ?? ''));
 }
 
 function withoutDiagnostic(finding: Finding): Finding {

@@ -85,7 +85,10 @@ export function reportOf(scope: Scope, trackers: Tracker[]): Report & { newError
   const isChecked = new Set(checked);
   const changed = trackers
     .flatMap(({ edits }) => edits.changedFiles())
-    .filter((file) => isChecked.has(file) || changes.get(file)?.after === undefined || projectFileOf(file));
+    .filter(
+      (file) =>
+        isChecked.has(file) || changes.get(file)?.after === undefined || projectFileOf(file, changes.get(file)?.after),
+    );
   const dependents = checked.filter((file) => !changes.has(file)).length;
 
   const isCounted =

@@ -84,6 +84,8 @@ export interface Dialect {
   mistakesFileEvents?: boolean;
   /** When a file is opened with other text than it has read, it keeps what it knows of the importers. */
   takesOpeningForNoChange?: boolean;
+  /** Whether it may import this file from beside its root, where it is deaf to events. */
+  importsFromBeside?(file: string): boolean;
   /** It gives the outline of a file that is not open. */
   outlinesClosedFiles?: boolean;
   /** Its references may lack the declaration, though we ask for it. */

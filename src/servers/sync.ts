@@ -2,6 +2,7 @@ import type { Stats } from 'node:fs';
 import path from 'node:path';
 import { FileChangeType } from 'vscode-languageserver-protocol';
 import { isInside } from '../platform/paths';
+import { configNameOf } from '../workspace/config-names';
 import { sameStamp, statOf } from '../workspace/stamp';
 import { uriOf } from '../workspace/uris';
 import type { ChangeKind } from '../workspace/workspace';
@@ -37,8 +38,12 @@ export class Sync {
     if (files.length > 0 && statOf(root)?.ino !== this.rootInode) return 'its folder was made anew';
     const cause =
       this.stamps.find(([file, stamp]) => !sameStamp(stamp, statOf(file)))?.[0] ??
-      files.find((file) => dialect.projectFiles?.test(path.basename(file)));
+      files.find((file) => dialect.projectFiles?.test(configNameOf(file, () => workspace.text(file))));
     if (cause !== undefined) return `${path.basename(cause)} changed`;
+    const cameOrWent = [...this.changes()].find(
+      ([file, kind]) => kind !== 'changed' && this.claims(file) && !isInside(root, file),
+    );
+    if (cameOrWent) return `${path.basename(cameOrWent[0])}, beside its root, was ${cameOrWent[1]}`;
     return files.filter((file) => this.claims(file)).length > MAX_FOLLOWED_CHANGES ? 'many files changed' : undefined;
   }
 
@@ -76,8 +81,10 @@ export class Sync {
   }
 
   private claims(file: string): boolean {
-    const { entry, workspace, root } = this.server;
-    const isInTree = isInside(root, file) && (workspace.lists(path.dirname(file)) || !statOf(file));
+    const { entry, dialect, workspace, root } = this.server;
+    const isInTree =
+      isInside(dialect.importsFromBeside?.(file) ? workspace.root : root, file) &&
+      (workspace.lists(path.dirname(file)) || !statOf(file));
     return isInTree && entry.languageOf(file) !== undefined;
   }
 }

@@ -171,6 +171,46 @@ test('removing the last import of a package takes its globals from files that ne
   expect(findingsIn(await own.ask('checkEdits', {}))).toEqual(['spec.ts:1 2304']);
 });
 
+test.each([
+  [
+    'a script becomes a module',
+    'src/g.d.ts',
+    'declare const given: number[];\n',
+    'export {};\ndeclare const given: number[];\n',
+  ],
+  [
+    'the last import of a file outside the project goes',
+    'src/g.ts',
+    "import '../outside';\nexport {};\n",
+    'export {};\n',
+  ],
+])('globals are lost when %s', async (_, file, before, now) => {
+  const files = {
+    'tsconfig.json': '{ "include": ["src"] }',
+    'outside.ts': 'export {};\ndeclare global { const given: number[] }\n',
+    'src/user.ts': 'export const all = given;\n',
+    [file]: before,
+  };
+  const own = await sandboxForTest({ files });
+  await own.ask('checkEdits', {});
+  own.write({ [file]: now });
+  expect(findingsIn(await own.ask('checkEdits', {}))).toEqual(['src/user.ts:1 2304']);
+});
+
+test('a file that tsconfig.json extends counts as one, whatever its name', async () => {
+  const base = (isOn: boolean) => `{ "compilerOptions": { "noUncheckedIndexedAccess": ${isOn} } }`;
+  const files = {
+    'tsconfig.json': '{ "extends": "./config/base.json" }',
+    'config/base.json': base(false),
+    'a.ts': `export const first: number = [1].slice()[0];\nexport ${OLD}`,
+  };
+  const own = await sandboxForTest({ files, options: { checkTimeout: 30_000 } });
+  await own.ask('checkEdits', {});
+  await own.ask('diagnostics', { filePath: 'a.ts' });
+  own.write({ 'config/base.json': base(true) });
+  expect(findingsIn(await own.ask('checkEdits', {}))).toEqual(['a.ts:1 2322']);
+});
+
 test('a stricter tsconfig.json brings new errors, and leaves the old ones old', async () => {
   await begin({
     'tsconfig.json': '{ "compilerOptions": { "strict": false } }',

@@ -5,8 +5,9 @@ import { eachInSlices } from '../../platform/waiting';
 import type { FileTest, Workspace } from '../../workspace/workspace';
 import type { Change } from '../changes';
 import { extensionOf, grammarOf, type Parsers, type SyntaxNode } from '../parsers';
+import { togglesGlobals } from './globals';
+import { closesCycle } from './go-cycles';
 import { type Family, familyOf, reconfigured, standsAlone, SUMMARISERS } from './languages';
-import { togglesPackage } from './packages';
 import { Spread, type Summarise } from './spread';
 import { type Damage, damageOf, type Summary } from './summary';
 import { throughImports } from './typescript';
@@ -45,7 +46,10 @@ export class Impact {
       const spread = family === 'rust' ? undefined : new Spread(workspace, family, this.summarise);
       const visible: Change[] = [];
       for (const change of changed) if (!(await this.staysInside(change))) visible.push(change);
-      const isGlobal = family === 'script' && (await togglesPackage(workspace, changed));
+      const isGlobal =
+        family === 'script'
+          ? await togglesGlobals(workspace, changed)
+          : family === 'go' && visible.some((change) => closesCycle(workspace, change));
       if (!isGlobal) await spread?.from(visible);
       if (!spread || isGlobal || spread.everything) wholeFamilies.add(family);
       else affected.push(spread.affected);

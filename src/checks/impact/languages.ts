@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { parse as parseJson } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
+import { configNameOf } from '../../workspace/config-names';
 import type { Change } from '../changes';
 import { extensionOf, type Grammar, grammarOf } from '../parsers';
 import { summariseGo, summariseJava } from './go-java';
@@ -72,20 +73,21 @@ const PROJECT_FILES: ProjectFile[] = [
     family: 'python',
     relevant: (text) => pick(parseToml(text)['tool'], 'pyright', 'basedpyright'),
   },
+  { name: /^__builtins__\.pyi$/, family: 'python' },
   { name: /^go\.(mod|work)$/, family: 'go' },
   { name: /^Cargo\.toml$/, family: 'rust' },
   { name: /^compile_(commands\.json|flags\.txt)$/, family: 'c' },
   { name: /^(pom\.xml|(build|settings)\.gradle(\.kts)?)$/, family: 'java' },
 ];
 
-export function projectFileOf(file: string): ProjectFile | undefined {
-  const name = path.basename(file);
+export function projectFileOf(file: string, text?: string): ProjectFile | undefined {
+  const name = configNameOf(file, () => text);
   return PROJECT_FILES.find((candidate) => candidate.name.test(name));
 }
 
 /** The family whose files the change has compiled differently, if it is a project file's. */
 export function reconfigured({ file, before, after }: Change): Family | undefined {
-  const project = projectFileOf(file);
+  const project = projectFileOf(file, before) ?? projectFileOf(file, after);
   const relevant = (text: string = ''): unknown => {
     try {
       return JSON.stringify(project?.relevant?.(text)) ?? text;

@@ -57,7 +57,9 @@ class Reader {
       const clause = childrenOf(node).find(({ type }) => type === 'export_clause');
       return clause ? this.exportList(clause) : this.statement(node, index);
     });
-    return this.isModule ? [...declarations, declaration('', { exports: [WHOLE] })] : declarations;
+    if (this.isModule) return [...declarations, declaration('', { exports: [WHOLE] })];
+    // The same text means something else once an import or an export makes its file a module.
+    return declarations.map((each) => ({ ...each, digest: `script ${each.digest}` }));
   }
 
   /** What the text takes from other modules without a name of its own: `import('a')`, and `b` in `a.b`. */

@@ -90,6 +90,7 @@ export const pyright: Dialect = {
   projectFiles: /^(pyrightconfig\.json|pyproject\.toml)$/,
   outlinesClosedFiles: true,
   takesOpeningForNoChange: true,
+  importsFromBeside: (file) => !/^(test_.*|.*_test|conftest)\.py$/.test(path.basename(file)),
   dependsOnOrder: true,
   attach(server) {
     const isIncluded = includedBy(server.context);
