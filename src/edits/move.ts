@@ -1,7 +1,8 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
 import type { Parsers } from '../checks/parsers';
-import { eachGroup, noteUnsearched } from '../navigation/coverage';
+import { eachGroup } from '../navigation/coverage';
+import { noteUnsearched } from '../navigation/mentions';
 import { areKin } from '../navigation/languages';
 import { canonical } from '../platform/paths';
 import { Unavailable } from '../platform/report';
@@ -60,7 +61,7 @@ export async function proposeMove(
   return { kind: 'proposal', intent: `move ${subject}`, done: `Moved ${subject}`, draft, words };
 }
 
-/** After a move: the JSON files, such as a package.json or a shared tsconfig, that still give the old path. */
+/** After a move: the files that still give the old path, as in package.json, `vi.mock('./a')` or `new URL('./a.js', …)`. */
 export async function remainingPaths(
   scope: Scope,
   changes: FileChange[],
@@ -68,12 +69,19 @@ export async function remainingPaths(
 ): Promise<string[]> {
   const { workspace } = scope;
   await workspace.refresh();
-  const vacated = new Set(changes.flatMap(({ from, to }) => (from && from !== to ? from : [])));
-  const candidates = await workspace.filesContaining(stem, (file) => file.endsWith('.json'));
+  const withoutEnding = (file: string): string => file.replace(/\.[cm]?[jt]sx?$/, '');
+  const vacated = new Set(changes.flatMap(({ from, to }) => (from && from !== to ? withoutEnding(from) : [])));
+  const kept = new Set(changes.flatMap(({ to }) => (to ? withoutEnding(to) : [])));
+  const isOldPath = (file: string, text: string): boolean => {
+    const named = withoutEnding(path.resolve(file, '..', text));
+    return /[./]/.test(text) && vacated.has(named) && !kept.has(named);
+  };
+  const candidates = await workspace.filesContaining(stem, (file) => file.endsWith('.json') || scope.isSource(file));
   const files = candidates.filter((file) =>
-    [...(workspace.text(file) ?? '').matchAll(/"([^"\n]+)"/g)].some(([, value = '']) =>
-      vacated.has(path.resolve(file, '..', value)),
-    ),
+    workspace
+      .text(file)
+      ?.match(/(?<=['"`])[\w./@-]+(?=['"`])/g)
+      ?.some((text) => isOldPath(file, text)),
   );
   return files.length > 0 ? [`The old path is still in ${scope.list(files)}.`] : [];
 }

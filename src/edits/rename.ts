@@ -1,13 +1,14 @@
 import type { Parsers } from '../checks/parsers';
 import { groupBy, uniqueBy } from '../platform/collections';
 import { plural, someOf, Unavailable } from '../platform/report';
-import { commonJsOnward, isDestructured, mayBeCommonJs } from '../navigation/aliases';
+import { commonJsOnward, isDestructured, mayBeCommonJs } from '../navigation/common-js-text';
 import { isJavaScript } from '../navigation/languages';
 import { reach } from '../navigation/coverage';
-import { definitionsOf, inOrder, keyOf, locate, requireSupport, type Place } from '../navigation/places';
+import { definitionsOf, inOrder, keyOf, referencesAt, requireSupport, type Place } from '../navigation/places';
 import { overrideFamily } from '../navigation/python';
 import { referencesTo } from '../navigation/references';
 import { resolveTarget, targetAt, type Target, type TargetInput } from '../navigation/target';
+import { twinsOf } from '../navigation/twins';
 import { readIfAllowed } from '../servers/access';
 import { comparePositions } from '../servers/outline';
 import type { Scope } from '../servers/scope';
@@ -38,7 +39,7 @@ export async function proposeRename(
   const newName = bareName(target, input.newName);
   requireEditable(scope, target.file);
 
-  const family = await overrideFamily(scope, target);
+  const family = [...(await overrideFamily(scope, target)), ...(await twinsOf(scope, target))];
   for (const { file } of family) requireEditable(scope, file);
   const targets = uniqueBy([target, ...family.map((method) => targetAt(method))], keyOf);
   const references = (await Promise.all(targets.map((each) => knownReferences(scope, each)))).flat();
@@ -161,9 +162,7 @@ class Rename {
     const named = declarations.filter((each) => keyOf(each) !== keyOf(alias) && this.holdsWord(each));
     if (named.length > 0) return named.slice(0, 1);
     // Going to the definition passes over `export { other as word }`.
-    const references = await locate(this.scope, alias, 'textDocument/references', {
-      context: { includeDeclaration: true },
-    });
+    const references = await referencesAt(this.scope, alias);
     const exported = inOrder(references).filter((each) => this.holdsWord(each) && this.isExportedAs(each));
     if (exported.length === 1) return exported;
     throw new Unavailable(

@@ -7,7 +7,8 @@ const LONGEST_CALL = 600;
 const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'(?!\w)|`(?:[^`\\]|\\[^])*`/;
 const COMMENT = /(?<=\s)(?:\/\/|#) [^\n]*|\/\*[^]*?\*\//;
 /** It stands where a division cannot. */
-const PATTERN = /\/(?<=(?:[(,=:[!&|?]|=>|\breturn)\s{0,40}\/)(?![*/,)])(?:[^/\\\n[]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\//;
+const PATTERN =
+  /\/(?<=(?:[(,=:[&|?]|(?<![\w)\]])!|=>|\breturn)\s{0,40}\/)(?![*/,)])(?:[^/\\\n[]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\//;
 const TOKEN = new RegExp(`${STRING.source}|(${COMMENT.source})|${PATTERN.source}|[()[\\]{}]`, 'g');
 const TO_ARGUMENTS = /^(?:\?\.|!)?\s*(?:(?:::)?<[^;()]*?(?:\([^;()]*\)[^;()]*?)*?>|\[[\w\s,.*]*\])?\(/;
 

@@ -6,21 +6,22 @@ import { isCallable } from '../servers/outline';
 import * as replies from '../servers/replies';
 import type { Scope } from '../servers/scope';
 import { lineText, offsetsOf, wordAt } from '../workspace/words';
-import { mayBeCommonJs } from './aliases';
+import { importedAs, localInPattern } from './aliases';
+import { isRequired, mayBeCommonJs } from './common-js-text';
 import { argumentsAfter, callText } from './brackets';
 import { outlineIfOffered } from './candidates';
 import { reach } from './coverage';
 import { itemsAt, nodeOf, treeReport, type Node } from './hierarchy';
-import { isPython, isSpecialMethod } from './languages';
-import { aligned, definitionsOf, inOrder, keyOf, requireSupport, type Place } from './places';
-import { constructedBy, overridden } from './python';
+import { isConstructor, isPython, isScript, isSpecialMethod } from './languages';
+import { aligned, definitionsOf, inOrder, keyOf, referencesAt, requireSupport, type Place } from './places';
+import { callsOfOwnClass, constructedBy, overridden } from './python';
 import { noteImplicit, referencesTo, requireSymbol } from './references';
 import { containerNotes, enclosing, kindName, rowOf, sourceText, totals, type Page } from './rows';
 import { targetAt, type Target } from './target';
 import { grow, type Branch } from './trees';
 import { noteUntyped } from './untyped';
 
-const PREPARE = 'textDocument/prepareCallHierarchy';
+export const PREPARE = 'textDocument/prepareCallHierarchy';
 const TOP_LEVEL: number[] = [SymbolKind.File, SymbolKind.Module];
 
 export async function prepareCallHierarchy(scope: Scope, target: Target): Promise<Report> {
@@ -32,8 +33,12 @@ export async function prepareCallHierarchy(scope: Scope, target: Target): Promis
 
 export async function incomingCalls(scope: Scope, target: Target, page: Page, depth: number): Promise<Report> {
   const branches = await grow<Node>(scope, target, depth, async (node) => {
-    const callees = [node, ...(await constructedBy(scope, node))];
-    return inOrder((await Promise.all(callees.map((callee) => callersOf(scope, callee, callee === target)))).flat());
+    const types = await constructedBy(scope, node);
+    const callers = [
+      ...[node, ...types].map((callee) => callersOf(scope, callee, callee === target)),
+      ...types.map(async (type) => branchesAt(scope, await callsOfOwnClass(scope, type))),
+    ];
+    return inOrder((await Promise.all(callers)).flat());
   });
   await noteIndirect(scope, target);
   if (branches.length === 0) await requireSymbol(scope, target);
@@ -56,28 +61,7 @@ async function noteIndirect(scope: Scope, target: Target): Promise<void> {
   }
 }
 
-export async function outgoingCalls(scope: Scope, target: Target, page: Page, depth: number): Promise<Report> {
-  requireSupport(target.session, PREPARE, 'outgoingCalls', 'Try readSymbol.');
-  const branches = await grow<Node>(scope, target, depth, async (node) => {
-    const { session } = node;
-    const items = node === target ? await callableAt(scope, target) : await itemsAt(node, PREPARE);
-    const calls = await Promise.all(
-      items.map((item) => session.request('callHierarchy/outgoingCalls', { item }, replies.outgoingCalls)),
-    );
-    return inOrder(
-      calls.flat().map(({ to, fromRanges }): Branch<Node> => {
-        const callee = nodeOf(scope, session, to);
-        const lines = [...new Set(fromRanges.map(({ start }) => start.line + 1))];
-        // What a library calls in turn is rarely wanted.
-        const next = scope.workspace.files().has(callee.file) ? callee : undefined;
-        return { ...callee, node: next, note: `called on line ${lines.join(', ')}` };
-      }),
-    );
-  });
-  return treeReport(branches, page, ['callee', `of ${target.name}`], (branch) => sourceText(scope, branch));
-}
-
-async function callableAt(scope: Scope, target: Target): Promise<replies.HierarchyItem[]> {
+export async function callableAt(scope: Scope, target: Target): Promise<replies.HierarchyItem[]> {
   const items = await itemsAt(target, PREPARE);
   if (items.length > 0) return items;
   await requireSymbol(scope, target);
@@ -100,18 +84,36 @@ async function callersOf(scope: Scope, node: Node, isRoot: boolean): Promise<Bra
     items.length > 0 &&
     anchors.length === 1 &&
     !server.behaviour.missesCallers?.() &&
-    !files.some((file) => mayBeCommonJs(file) || hasBareDecorator(scope, file, node.word));
+    !isConstructor(node) &&
+    !files.some((file) => mayBeCommonJs(file) || hasUnreportedUse(scope, file, node.word));
   if (isWhole && isRoot) await noteUntyped(scope, node, reported, { isWanted: (place) => isCall(scope, place) });
   if (isWhole || (!isRoot && !server.supports('textDocument/references'))) return inOrder(reported);
   return inOrder([...reported, ...(await callersAmongReferences(scope, node))]);
 }
 
-/** Pyright's call hierarchy leaves out `@word`. */
-function hasBareDecorator(scope: Scope, file: string, word: string): boolean {
-  const text = isPython(file) ? (scope.workspace.texts.source(file)?.getText() ?? '') : '';
-  return offsetsOf(text, word).some(
-    (at) => text[at + word.length] !== '(' && /@[\w.]*$/.test(text.slice(Math.max(0, at - 60), at)),
-  );
+/** Pyright's call hierarchy leaves out `@word` and `word as other`, and TypeScript's the calls after `const { word } = …`. */
+function hasUnreportedUse(scope: Scope, file: string, word: string): boolean {
+  const source = isPython(file) || isScript(file) ? scope.workspace.texts.source(file) : undefined;
+  const text = source?.getText() ?? '';
+  return offsetsOf(text, word).some((at) => {
+    if (text[at + word.length] === '(') return false;
+    if (source && isScript(file)) return localInPattern(source, source.positionAt(at)) !== undefined;
+    if (source && importedAs(source, source.positionAt(at))) return true;
+    return /@[\w.]*$/.test(text.slice(Math.max(0, at - 60), at));
+  });
+}
+
+/** The references to the locals that the symbol is destructured into. */
+async function usesOfLocals(scope: Scope, references: Place[]): Promise<Place[]> {
+  const filesWithCalls = new Set(references.filter((each) => isCall(scope, each)).map(({ file }) => file));
+  const uses = references.flatMap((place) => {
+    const source = isScript(place.file) ? readIfAllowed(scope, place.file) : undefined;
+    const position = source && localInPattern(source, place.position);
+    // The search itself goes through `require`.
+    if (!position || (filesWithCalls.has(place.file) && isRequired(source, place.position))) return [];
+    return referencesAt(scope, { ...place, position });
+  });
+  return (await Promise.all(uses)).flat();
 }
 
 async function reportedCallers(scope: Scope, callee: Node, item: replies.HierarchyItem): Promise<Branch<Node>[]> {
@@ -148,7 +150,12 @@ async function callersAmongReferences(scope: Scope, callee: Node): Promise<Branc
   // A callee that was found by name keeps its declarations.
   const references = await referencesTo(scope, { ...targetAt(callee), ...callee });
   const definitions = new Set((await definitionsOf(scope, callee)).map(keyOf));
-  const calls = references.filter((place) => !definitions.has(keyOf(place)) && isCall(scope, place));
+  const uses = [...references, ...(await usesOfLocals(scope, references))];
+  const calls = inOrder(uses).filter((place) => !definitions.has(keyOf(place)) && isCall(scope, place));
+  return branchesAt(scope, calls);
+}
+
+async function branchesAt(scope: Scope, calls: Place[]): Promise<Branch<Node>[]> {
   const branches = await Promise.all(
     calls.map(async (place): Promise<Branch<Node>[]> => {
       const outline = await outlineIfOffered(scope, place.session, place.file);
@@ -162,7 +169,7 @@ async function callersAmongReferences(scope: Scope, callee: Node): Promise<Branc
   return branches.flat();
 }
 
-function isCall(scope: Scope, { session, file, position }: Place): boolean {
+export function isCall(scope: Scope, { session, file, position }: Place): boolean {
   const source = readIfAllowed(scope, file);
   if (!source) return true;
   const language = session.server.entry.languageOf(file) ?? '';
@@ -175,7 +182,7 @@ function isCall(scope: Scope, { session, file, position }: Place): boolean {
     /(new\s+|(?<!\*\s*)@)([\w$]+\.)*$/.test(before) ||
     (/react$/.test(language) && /(^|[^\w$])<([\w$]+\.)*$/.test(before));
   // The path in `require('./a')(…)` stands for the module.
-  if (/\brequire\(['"]$/.test(before)) return /^[^'"]*['"]\)\(/.test(text.slice(end, end + 200));
+  if (/\brequire\(['"]$/.test(before)) return /^[^'"]*['"]\)\)?\(/.test(text.slice(end, end + 200));
   const bare = language === 'lua' ? /^\s*["'{]/ : /^`/;
   return isTagOrNew || argumentsAfter(text, end) !== undefined || bare.test(text.slice(end, end + 3));
 }

@@ -6,8 +6,9 @@ import { comparePositions, nameParts, outlineOf, type OutlineSymbol } from '../s
 import { symbols, type RawSymbol } from '../servers/replies';
 import type { Scope } from '../servers/scope';
 import type { Session } from '../servers/session';
-import { isRequired, mayBeCommonJs } from './aliases';
-import { noteUnsearched, otherParts } from './coverage';
+import { isRequired, mayBeCommonJs } from './common-js-text';
+import { otherParts } from './coverage';
+import { noteUnsearched } from './mentions';
 import { definitionsOf, inOrder, keyOf, type Place } from './places';
 
 /** How many files are outlined when the server's own search finds nothing. */

@@ -7,19 +7,19 @@ import { occurrences, offsetsOf, wordAt } from '../workspace/words';
 import {
   commonJsOnward,
   isOwnImport,
+  isPassingPath,
   isRequired,
   isValue,
   isWholeExport,
   mayBeCommonJs,
   mayNameExport,
   wholeModuleOnward,
-} from './aliases';
+} from './common-js-text';
 import { declarationAt } from './candidates';
-import { noteUnsearched } from './coverage';
+import { mentionsOf, usesAmong } from './mentions';
 import { definitionsOf, keyOf, type Place } from './places';
 
-const MAX_PROBES = 400;
-const BATCH = 16;
+const USES_COMMON_JS = /\bexports\b|\brequire\(/;
 
 /** Finds the places from which one search for references has to be taken up again. */
 export class CommonJsTrail {
@@ -57,11 +57,21 @@ export class CommonJsTrail {
       const word = wordAt(source, position);
       if (word === 'module' && isWholeExport(source, position))
         return { ...definition, position: { ...position, character: position.character + 'module.'.length } };
-      // Any other module is defined at its start, where anything may stand.
-      return word === '' || source.offsetAt(position) === 0 ? [] : definition;
+      // At a call, the signature's declaration comes too. Any other module is defined at its start.
+      const isSame = isRequired(own, place.position) || word === wordAt(own, place.position);
+      return isSame && word !== '' && source.offsetAt(position) > 0 && USES_COMMON_JS.test(source.getText())
+        ? definition
+        : [];
     });
     for (const origin of origins) this.mayCross ||= await this.isExportable(origin);
-    return origins;
+    // Within a file the server's own search goes as far as is right.
+    return origins.filter(({ file, position }) => file !== place.file || isRequired(own, position));
+  }
+
+  /** Whether the place is a module's path, whose name is listed in its stead. */
+  onlyPassesOn({ file, position }: Place): boolean {
+    const source = this.sourceOf(file);
+    return source !== undefined && isPassingPath(source, position);
   }
 
   /** Whether the place is an import whose every mention has been found already. */
@@ -74,21 +84,12 @@ export class CommonJsTrail {
 
   /** A mention that the search has missed, though it is defined at a place that it found. From there it may find the rest. */
   async missedIn(files: string[], word: string, { session }: Place): Promise<Place | undefined> {
-    const mentions = (this.mayCross ? files : []).flatMap((file) => {
-      const source = this.scope.workspace.texts.source(file);
-      return (source ? occurrences(source, word).filter((position) => mayNameExport(source, position)) : [])
-        .map((position) => ({ session, file, position }))
-        .filter((mention) => !this.found.has(keyOf(mention)));
+    const { scope, found } = this;
+    const mentions = mentionsOf(scope, session, this.mayCross ? files : [], word).filter((mention) => {
+      const source = scope.workspace.texts.source(mention.file);
+      return source && !found.has(keyOf(mention)) && mayNameExport(source, mention.position);
     });
-    for (let start = 0; start < Math.min(mentions.length, MAX_PROBES); start += BATCH) {
-      const batch = mentions.slice(start, start + BATCH);
-      const definitions = await Promise.all(batch.map((each) => this.definitionsOf(each)));
-      const missed = batch.find((_, index) => definitions[index]?.some((each) => this.found.has(keyOf(each))));
-      if (missed) return missed;
-    }
-    const surplus = new Set(mentions.slice(MAX_PROBES).map(({ file }) => file));
-    noteUnsearched(this.scope, [...surplus], `they mention ${word} too often to look up each.`);
-    return undefined;
+    return (await usesAmong(scope, mentions, word, found, (each) => this.definitionsOf(each)).next()).value;
   }
 
   /** Whether the symbol seems to be handed to `exports`, as in `Object.assign(exports, { f })`, yet no other file has it. */

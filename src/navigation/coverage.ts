@@ -1,21 +1,15 @@
 // A server answers only for what it has loaded. Here the rest is loaded, or else named as a gap.
 import { groupBy } from '../platform/collections';
-import { Incomplete, isExpected, plural, Unavailable } from '../platform/report';
+import { Incomplete, isExpected, Unavailable } from '../platform/report';
 import type { Group, Scope } from '../servers/scope';
 import { ServerEnded } from '../servers/server';
 import type { Session } from '../servers/session';
-import { occurrences } from '../workspace/words';
 import { areKin } from './languages';
+import { firstUse, noteUnsearched } from './mentions';
 import { definitionsOf, keyOf, type Place } from './places';
 
 /** How many servers one call may start. */
 const MAX_GROUPS = 8;
-/** How many mentions in another project are looked up before giving up on it. */
-const MAX_PROBES = 400;
-
-export function noteUnsearched(scope: Scope, files: string[], why: string): void {
-  if (files.length > 0) scope.gaps.add(`${plural(files.length, 'file')} not searched (${scope.list(files)}): ${why}`);
-}
 
 /** What was not found is known to be absent only if everything was searched. */
 export function notFound(scope: Scope, absence: string): Error {
@@ -89,29 +83,6 @@ export async function reach(scope: Scope, place: Place, word: string): Promise<R
     anchors.push(...(await findAnchor(place.session, { files }).catch((error: unknown) => asGap(scope, files, error))));
   }
   return { anchors, unanchored, files: ownFiles };
-}
-
-/** The first mention of the word in these files whose definition is one of the wanted places. */
-export async function firstUse(
-  scope: Scope,
-  session: Session,
-  files: string[],
-  word: string,
-  wanted: ReadonlySet<string>,
-): Promise<Place | undefined> {
-  let probes = 0;
-  for (const [index, file] of files.entries()) {
-    const source = scope.workspace.texts.source(file);
-    const mentions = (source ? occurrences(source, word) : []).map((position) => ({ session, file, position }));
-    if ((probes += mentions.length) > MAX_PROBES) {
-      noteUnsearched(scope, files.slice(index), `they mention ${word} too often to look up each.`);
-      return undefined;
-    }
-    const definitions = await Promise.all(mentions.map((mention) => definitionsOf(scope, mention)));
-    const use = mentions.find((_, at) => definitions[at]?.some((each) => wanted.has(keyOf(each))));
-    if (use) return use;
-  }
-  return undefined;
 }
 
 /** The files that a search from `from` may miss, though their server is the same, by the part that they are in. */

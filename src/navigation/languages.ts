@@ -21,6 +21,19 @@ export function isJavaScript(file: string): boolean {
   return /\.([cm]?js|jsx)$/i.test(file);
 }
 
+/** JavaScript or TypeScript. */
+export function isScript(file: string): boolean {
+  return /\.[cm]?[jt]sx?$/i.test(file);
+}
+
+export function isConstructor({ file, word }: { file: string; word: string }): boolean {
+  return isScript(file) && word === 'constructor';
+}
+
+export function isGo(file: string): boolean {
+  return file.endsWith('.go');
+}
+
 export function isPython(file: string): boolean {
   return /\.pyi?$/i.test(file);
 }

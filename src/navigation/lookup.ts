@@ -16,7 +16,8 @@ import {
   type Candidate,
   type Declaration,
 } from './candidates';
-import { eachGroup, noteUnsearched, notFound } from './coverage';
+import { eachGroup, notFound } from './coverage';
+import { noteUnsearched } from './mentions';
 import { isData, isIncidental } from './languages';
 import type { Place } from './places';
 

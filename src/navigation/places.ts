@@ -89,3 +89,8 @@ export function definitionsOf(scope: Scope, place: Place): Promise<Place[]> {
   const method = 'textDocument/definition';
   return place.session.server.supports(method) ? locate(scope, place, method) : Promise.resolve([]);
 }
+
+/** The server's own answer, the declaration included. */
+export function referencesAt(scope: Scope, place: Place): Promise<Place[]> {
+  return locate(scope, place, 'textDocument/references', { context: { includeDeclaration: true } });
+}

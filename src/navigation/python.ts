@@ -1,11 +1,12 @@
 // Pyright's searches know nothing of overriding, nor of the calls that Python makes by itself.
 import { SymbolKind } from 'vscode-languageserver-protocol';
+import { readIfAllowed } from '../servers/access';
 import { contains } from '../servers/outline';
 import type { Scope } from '../servers/scope';
-import { outlineIfOffered } from './candidates';
+import { declarationAt, outlineIfOffered } from './candidates';
 import type { Node } from './hierarchy';
 import { isPython } from './languages';
-import { definitionsOf, keyOf } from './places';
+import { definitionsOf, keyOf, type Place } from './places';
 import { basesOf, heirsOf } from './types';
 
 type Step = (scope: Scope, type: Node) => Promise<Node[]>;
@@ -16,12 +17,16 @@ export async function overridden(scope: Scope, method: Node): Promise<Node[]> {
   return owner ? methodsIn(scope, (await closure(scope, [owner], basesOf)).slice(1), method.word) : [];
 }
 
-/** The methods that must keep one name with this one: those that it overrides, and all overrides of them. */
+/** The members that must keep one name with this one: those that it overrides, and all overrides of them, by mixins too. */
 export async function overrideFamily(scope: Scope, method: Node): Promise<Node[]> {
-  const bases = await overridden(scope, method);
-  const owners = await Promise.all([method, ...bases].map((each) => ownerOf(scope, each)));
-  const roots = owners.filter((owner) => owner !== undefined).filter(({ file }) => scope.workspace.files().has(file));
-  return [...bases, ...(await methodsIn(scope, await closure(scope, roots, heirsOf), method.word))];
+  const owner = await ownerOf(scope, method);
+  const declaring = await closure(scope, owner ? [owner] : [], async (_, type) => {
+    if (!scope.workspace.files().has(type.file)) return [];
+    const kin = await closure(scope, await closure(scope, [type], heirsOf), basesOf);
+    const members = await Promise.all(kin.map((each) => methodsIn(scope, [each], method.word)));
+    return kin.filter((_kin, index) => members[index]?.length);
+  });
+  return methodsIn(scope, declaring, method.word);
 }
 
 /** The classes whose calls run this `__init__`: its own, and the heirs that have none. */
@@ -34,12 +39,31 @@ export async function constructedBy(scope: Scope, method: Node): Promise<Node[]>
   });
 }
 
+/** Where a class makes an instance of itself without its name, as `cls(…)` does. */
+export async function callsOfOwnClass(scope: Scope, type: Node): Promise<Place[]> {
+  const { session, file } = type;
+  const source = readIfAllowed(scope, file);
+  const range = (await declarationAt(scope, type)).symbol?.range;
+  if (!source || !range) return [];
+  const outline = await outlineIfOffered(scope, session, file);
+  const start = source.offsetAt(range.start);
+  const text = source.getText(range);
+  const calls = [...text.matchAll(/(?<![\w.])cls(?=\()|(?<=\bself\.)__class__(?=\()|\btype(?=\(self\)\()/g)];
+  return calls.flatMap(({ 0: word, index }) => {
+    const position = source.positionAt(start + index);
+    const holder = outline.findLast((each) => each.kind === SymbolKind.Class && contains(each.range, position));
+    const method = text.slice(text.lastIndexOf('def ', index), index);
+    const isOwn = word !== 'cls' || (/^def \w+\(\s*cls\b/.test(method) && !/\bcls\s*(=[^=]|in\b)/.test(method));
+    return isOwn && holder?.range === range ? { session, file, position } : [];
+  });
+}
+
 async function ownerOf(scope: Scope, method: Node): Promise<Node | undefined> {
   if (!isPython(method.file)) return undefined;
   const [place = method] = await definitionsOf(scope, method);
   const outline = await outlineIfOffered(scope, place.session, place.file);
   const own = outline.find(({ position }) => keyOf({ ...place, position }) === keyOf(place));
-  if (own?.kind !== SymbolKind.Method) return undefined;
+  if (!own || own.isLocal || own.depth === 0 || own.kind === SymbolKind.Class) return undefined;
   const owner = outline.findLast(({ kind, range }) => kind === SymbolKind.Class && contains(range, own.position));
   return owner && { ...place, position: owner.position, word: owner.path.at(-1) ?? '' };
 }

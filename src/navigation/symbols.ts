@@ -3,7 +3,8 @@ import { followUri, readIfAllowed, readNamed, resolvePath } from '../servers/acc
 import { nameParts, namePosition, outlineOf } from '../servers/outline';
 import type { Scope } from '../servers/scope';
 import { searchSymbols } from './candidates';
-import { eachGroup, noteUnsearched } from './coverage';
+import { eachGroup } from './coverage';
+import { noteUnsearched } from './mentions';
 import { isData, isIncidental } from './languages';
 import { inOrder, isDeleted, requireSupport, type Place } from './places';
 import { excerpt, kindName, rowOf, rowsOf, sourceText, totals, type Page } from './rows';

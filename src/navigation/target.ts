@@ -6,7 +6,7 @@ import type { Scope } from '../servers/scope';
 import type { Source } from '../workspace/texts';
 import { lineText, wordAt } from '../workspace/words';
 import type { Candidate, Declaration } from './candidates';
-import { firstUse } from './coverage';
+import { firstUse } from './mentions';
 import { isPython } from './languages';
 import { inFile, inWorkspace, nearLine } from './lookup';
 import { inOrder, keyOf, type Place } from './places';

@@ -7,13 +7,12 @@ import { lineText, occurrences } from '../workspace/words';
 import { declarationAt } from './candidates';
 import type { Node } from './hierarchy';
 import { isSpecialMethod } from './languages';
+import { MAX_PROBES, PROBES_AT_ONCE } from './mentions';
 import { definitionsOf, keyOf, type Place } from './places';
 
 const OPTIONALLY_TYPED = /\.([cm]?js|jsx|py)$/i;
-/** How many mentions are looked up, and how many unresolved ones are enough to name. */
-const MAX_PROBES = 400;
+/** How many unresolved mentions are enough to name. */
 const MAX_NAMED = 8;
-const BATCH = 16;
 
 interface Options {
   isWanted?: (place: Place) => boolean;
@@ -37,8 +36,8 @@ export async function noteUntyped(
   );
   const untyped: Place[] = [];
   let probed = 0;
-  for (; probed < Math.min(mentions.length, MAX_PROBES) && untyped.length <= MAX_NAMED; probed += BATCH) {
-    const batch = mentions.slice(probed, probed + BATCH);
+  for (; probed < Math.min(mentions.length, MAX_PROBES) && untyped.length <= MAX_NAMED; probed += PROBES_AT_ONCE) {
+    const batch = mentions.slice(probed, probed + PROBES_AT_ONCE);
     const verdicts = await Promise.all(batch.map((mention) => isUntyped(scope, mention)));
     untyped.push(...batch.filter((_, index) => verdicts[index]));
   }

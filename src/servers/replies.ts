@@ -62,7 +62,13 @@ export const hoverText = z
   .transform((hover) => [hover?.contents ?? []].flat().join('\n\n').trim());
 
 /** An item of a call or type hierarchy. */
-const hierarchyItem = z.looseObject({ name: z.string(), kind: z.number(), uri: z.string(), selectionRange: range });
+const hierarchyItem = z.looseObject({
+  name: z.string(),
+  kind: z.number(),
+  uri: z.string(),
+  range: range.optional(),
+  selectionRange: range,
+});
 export type HierarchyItem = z.infer<typeof hierarchyItem>;
 export const hierarchyItems = listOf(hierarchyItem);
 export const incomingCalls = listOf(z.object({ from: hierarchyItem, fromRanges: listOf(range) }));

@@ -2,7 +2,8 @@
 import { diagnostics } from '../checks/diagnostics';
 import type { Parsers } from '../checks/parsers';
 import { codeActions } from '../edits/offers';
-import { incomingCalls, outgoingCalls, prepareCallHierarchy } from '../navigation/calls';
+import { outgoingCalls } from '../navigation/callees';
+import { incomingCalls, prepareCallHierarchy } from '../navigation/calls';
 import { goToDefinition, goToImplementation, goToTypeDefinition, hover, readSymbol } from '../navigation/definitions';
 import { findReferences } from '../navigation/references';
 import type { Page } from '../navigation/rows';

@@ -66,3 +66,10 @@ export function wordAt(source: Source, position: Position): string {
 export function lineText(source: Source, line: number): string {
   return source.getText({ start: { line, character: 0 }, end: { line, character: Number.MAX_SAFE_INTEGER } });
 }
+
+/** Enough of the text on either side of a position to tell what kind of place it is. */
+export function around(source: Source, position: Position): { offset: number; before: string; after: string } {
+  const text = source.getText();
+  const offset = source.offsetAt(position);
+  return { offset, before: text.slice(Math.max(0, offset - 100), offset), after: text.slice(offset, offset + 2000) };
+}

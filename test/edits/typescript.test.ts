@@ -108,14 +108,16 @@ describe.each([
   });
 });
 
-test('a move names the JSON files that still give the old path', async () => {
+test('a move names the files that still give the old path', async () => {
   const files = {
     'package.json': '{ "main": "./src/start.ts" }',
     'other/package.json': '{ "main": "./src/start.ts" }',
     'tsconfig.json': '{}',
+    'src/mock.ts': "export const mocked = './start';\n",
+    'src/word.ts': "export const word = 'start';\n",
     'src/start.ts': 'export {};\n',
   };
   const sandbox = await sandboxForTest({ files });
   const answer = await edit(sandbox, 'moveFile', { filePath: 'src/start.ts', newPath: 'src/begin.ts' });
-  expect(answer).toContain('The old path is still in package.json.');
+  expect(answer).toContain('The old path is still in package.json, src/mock.ts.');
 });

@@ -1,6 +1,7 @@
 // Each way to export a function, with each way to import it, asked about from each end.
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { edit } from '../edits/project';
+import { placesIn } from '../support/places';
 import { Sandbox } from '../support/sandbox';
 
 // `F` is the function and `M` its module. A call's argument is its number.
@@ -46,6 +47,17 @@ const WHOLE_USERS = {
   Module_index: "const F = require('./M');\nmodule.exports = { F };\n",
 };
 
+const CLASSES = {
+  'box.js': 'class Box {\n  constructor(n) {}\n}\nmodule.exports = { Box };\n',
+  'boxes.js': "const { Box } = require('./box');\nnew Box(1);\nconst all = require('./box');\nnew all.Box(2);\n",
+  'kin.js':
+    'class Elder {\n  constructor() {}\n}\nclass Younger extends Elder {}\nnew Elder();\nnew Younger();\nconst span = 5;\nconst all = { span };\nall.span;\nspan;\nexports.all = all;\n',
+  'shape.js': 'class Shape {}\nmodule.exports = Shape;\nmodule.exports.extra = 1;\n',
+  'forward.js': "module.exports = require('./shape');\n",
+  'far.js': "const Far = require('./forward');\nnew Far(1);\n",
+  'near.js': "const { extra } = require('./shape');\nnew (require('./shape'))(2);\n",
+};
+
 function filesOf(forms: Record<string, string>, users: Record<string, string>) {
   const entries = Object.entries(forms).flatMap(([form, Module]) =>
     Object.entries({ Module, ...users }).map(([name, text]) => [
@@ -60,7 +72,7 @@ let sandbox: Sandbox;
 beforeAll(async () => {
   const opaque = { opaque: `${F}Object.assign(module.exports, { F });\n` };
   const files = { ...filesOf({ ...NAMED, ...opaque }, NAMED_USERS), ...filesOf(WHOLE, WHOLE_USERS) };
-  sandbox = await Sandbox.create({ files: { 'package.json': '{}', ...files } });
+  sandbox = await Sandbox.create({ files: { 'package.json': '{}', ...files, ...CLASSES } });
 });
 afterAll(() => sandbox.dispose());
 
@@ -119,3 +131,20 @@ test.each(['assigned', 'both', 'defined', 'attached'])(
     expect(await edit(sandbox, 'rename', { ...target, newName: 'g2' })).toMatch(/^Unavailable: Nothing was changed/);
   },
 );
+
+test('a constructor has the calls of its class', async () => {
+  expect(await callsOf({ symbol: 'Box.constructor' })).toBe('12');
+});
+
+test('a class is followed through a module that passes it on, and not to the takers of its other exports', async () => {
+  const places = placesIn(await sandbox.ask('findReferences', { symbol: 'Shape' }));
+  expect(places.filter((place) => /^(far|near)/.test(place))).toEqual(['far.js:1:7', 'far.js:2:5', 'near.js:2:15']);
+  expect(await callsOf({ symbol: 'Shape' })).toBe('12');
+});
+
+test('references do not spread to an inherited constructor, nor from a property to the variable that filled it', async () => {
+  const at = async (line: number, character: number) =>
+    placesIn(await sandbox.ask('findReferences', { filePath: 'kin.js', line, character }));
+  expect(await at(6, 5)).toEqual(['kin.js:4:7', 'kin.js:6:5']);
+  expect(await at(9, 5)).toEqual(['kin.js:8:15', 'kin.js:9:5']);
+});

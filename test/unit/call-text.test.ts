@@ -8,7 +8,12 @@ test.each([
   expect(callText(text, 0, 1)).toBe(call);
 });
 
-test.each(['f(/[{(]/u, a)', 'f(a ? /\\)/ : /"/)', 'f(a / b, c / (d))', 'f((a) => /[/)]/.test(a))'])(
-  'a bracket or a quote in a regular expression is text: %s',
-  (call) => expect(callText(`${call};\ng(")");`, 0, 1)).toBe(call),
+test.each([
+  'f(/[{(]/u, a)',
+  'f(a ? /\\)/ : /"/)',
+  'f(a / b, c / (d))',
+  'f(w! / 2, g(h! / 2))',
+  'f((a) => /[/)]/.test(a))',
+])('a bracket or a quote in a regular expression is text: %s', (call) =>
+  expect(callText(`${call};\ng(")");`, 0, 1)).toBe(call),
 );

@@ -1,0 +1,96 @@
+// What a function calls.
+import type { Position } from 'vscode-languageserver-protocol';
+import { groupBy } from '../platform/collections';
+import type { Report } from '../platform/report';
+import { readIfAllowed } from '../servers/access';
+import { comparePositions, contains, isCallable } from '../servers/outline';
+import * as replies from '../servers/replies';
+import type { Scope } from '../servers/scope';
+import { wordAt } from '../workspace/words';
+import { localInPattern } from './aliases';
+import { callableAt, isCall, PREPARE } from './calls';
+import { declarationAt, outlineIfOffered } from './candidates';
+import { itemsAt, nodeOf, treeReport, type Node } from './hierarchy';
+import { isScript } from './languages';
+import { MAX_PROBES } from './mentions';
+import { definitionsOf, inOrder, keyOf, requireSupport, type Place } from './places';
+import { sourceText, type Page } from './rows';
+import type { Target } from './target';
+import { grow, type Branch } from './trees';
+
+/** A parenthesis may follow them, and TypeScript gives some a definition. */
+const KEYWORDS = /^(async|await|case|catch|for|function|if|import|in|of|return|super|switch|typeof|void|while|yield)$/;
+
+interface Call {
+  callee: Node;
+  /** Where its name ends, or else begins. */
+  at: Position;
+}
+
+export async function outgoingCalls(scope: Scope, target: Target, page: Page, depth: number): Promise<Report> {
+  requireSupport(target.session, PREPARE, 'outgoingCalls', 'Try readSymbol.');
+  const branches = await grow<Node>(scope, target, depth, async (node) => {
+    const { session } = node;
+    const items = node === target ? await callableAt(scope, target) : await itemsAt(node, PREPARE);
+    const answers = await Promise.all(
+      items.map((item) => session.request('callHierarchy/outgoingCalls', { item }, replies.outgoingCalls)),
+    );
+    const reported = answers.flat().map(({ to, fromRanges }) => ({ callee: nodeOf(scope, session, to), fromRanges }));
+    const ends = new Set(
+      reported.flatMap(({ fromRanges }) => fromRanges.map(({ end }) => `${end.line}:${end.character}`)),
+    );
+    const unreported = await Promise.all(items.map((item) => callsOfValues(scope, nodeOf(scope, session, item), ends)));
+    const calls = [
+      ...reported.flatMap(({ callee, fromRanges }) => fromRanges.map(({ start }): Call => ({ callee, at: start }))),
+      ...unreported.flat(),
+    ];
+    return inOrder(
+      [...groupBy(calls, ({ callee }) => keyOf(callee)).values()].flatMap((same) => branchOf(scope, same)),
+    );
+  });
+  return treeReport(branches, page, ['callee', `of ${target.name}`], (branch) => sourceText(scope, branch));
+}
+
+function branchOf(scope: Scope, calls: Call[]): Branch<Node>[] {
+  const lines = [...new Set(calls.map(({ at }) => at.line + 1))];
+  return calls.slice(0, 1).map(({ callee }) => {
+    // What a library calls in turn is rarely wanted.
+    const next = scope.workspace.files().has(callee.file) ? callee : undefined;
+    return { ...callee, node: next, note: `called on line ${lines.join(', ')}` };
+  });
+}
+
+/** TypeScript reports only calls of what is declared as a function, and so not of `const f = memo(…)`. */
+async function callsOfValues(scope: Scope, caller: Node, reportedEnds: ReadonlySet<string>): Promise<Call[]> {
+  const { session, file } = caller;
+  const source = isScript(file) ? readIfAllowed(scope, file) : undefined;
+  const range = caller.item?.range;
+  if (!source || !range) return [];
+  const inner = (await outlineIfOffered(scope, session, file)).filter(
+    (each) => isCallable(each.kind) && !each.isAnonymous && comparePositions(each.range.start, caller.position) > 0,
+  );
+  const start = source.offsetAt(range.start);
+  const mentions = [...source.getText(range).matchAll(/[\p{L}_$][\p{L}\p{N}_$]*/gu)].flatMap(({ 0: word, index }) => {
+    const place: Place = { session, file, position: source.positionAt(start + index) };
+    const { line, character } = place.position;
+    const isLeftOut = KEYWORDS.test(word) || reportedEnds.has(`${line}:${character + word.length}`);
+    return !isLeftOut && isCall(scope, place) && !inner.some((each) => contains(each.range, place.position))
+      ? place
+      : [];
+  });
+  if (mentions.length > MAX_PROBES)
+    scope.gaps.add(`Only ${MAX_PROBES} calls of values in ${caller.word} were looked up.`);
+  const isLocal = (place: Place): boolean => place.file === file && contains(range, place.position);
+  const calls = mentions.slice(0, MAX_PROBES).map(async (mention): Promise<Call[]> => {
+    let [definition] = await definitionsOf(scope, mention);
+    if (definition && isLocal(definition) && localInPattern(source, definition.position))
+      definition = (await definitionsOf(scope, definition)).find((each) => !isLocal(each));
+    // A parameter or a local is no callee of its own.
+    if (!definition || isLocal(definition)) return [];
+    const { position } = await declarationAt(scope, definition);
+    const declaring = readIfAllowed(scope, definition.file);
+    const word = declaring ? wordAt(declaring, position) : '';
+    return [{ callee: { ...definition, position, word }, at: mention.position }];
+  });
+  return (await Promise.all(calls)).flat();
+}

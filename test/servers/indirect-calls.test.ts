@@ -1,0 +1,80 @@
+// Calls that TypeScript's own call hierarchy leaves out.
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { placesIn } from '../support/places';
+import { Sandbox } from '../support/sandbox';
+import { typescriptPackage } from '../support/toolchain';
+
+const FILES = {
+  'tsconfig.json': '{ "compilerOptions": { "module": "esnext", "moduleResolution": "bundler", "jsx": "preserve" } }',
+  'lazy.ts': 'export function load(n: number) {}\n',
+  'taker.ts': `import * as all from './lazy';
+export async function take() {
+  const { load } = await import('./lazy');
+  load(1);
+}
+import('./lazy').then(({ load }) => load(2));
+const { load: other } = all;
+other(3);
+export function unrelated({ load }: { load(n: number): void }) {
+  load(9);
+}
+`,
+  'choice.ts': `export interface Task { run(n: number): void }
+function noop(n: number) {}
+function use(task?: Task) {}
+use(Math.random() ? { run: noop } : undefined);
+noop(9);
+export const go = (task: Task) => task.run(1);
+`,
+  'view.tsx': `const memo = <T,>(f: T) => f;
+export const Card = memo(() => null);
+export const wrapped = memo(() => 1);
+function plain() {}
+export function Page(given: () => void) {
+  const local = memo(() => 2);
+  if (wrapped()) plain(); // Not wrapped().
+  given();
+  local();
+  return <Card />;
+}
+`,
+  'base.ts':
+    'export class Base {\n  constructor(n: number) {}\n}\nclass Heir extends Base {}\nnew Base(1);\nnew Heir(2);\n',
+};
+
+const callsIn = (answer: string) => [...answer.matchAll(/\((\d)\)/g)].map(([, call]) => call).join('');
+
+describe.each([6, 7])('TypeScript %i', (major) => {
+  let sandbox: Sandbox;
+  beforeAll(async () => {
+    sandbox = await Sandbox.create({ files: FILES });
+    if (major === 7) sandbox.link('node_modules/typescript', await typescriptPackage(7));
+  });
+  afterAll(() => sandbox.dispose());
+
+  test('callers include those that took the function out of its module by a pattern', async () => {
+    const answer = await sandbox.ask('incomingCalls', { symbol: 'load', filePath: 'lazy.ts' });
+    expect(answer).toMatch(/^3 calls/);
+    expect(callsIn(answer)).toBe('123');
+  });
+
+  test('an object is not taken for a pattern', async () => {
+    expect(callsIn(await sandbox.ask('incomingCalls', { symbol: 'Task.run' }))).toBe('1');
+  });
+
+  test('callees include such a function', async () => {
+    expect(placesIn(await sandbox.ask('outgoingCalls', { symbol: 'take' }))).toEqual(['lazy.ts:1:17']);
+  });
+
+  test('callees include wrapped functions and components, and neither parameters nor locals', async () => {
+    const answer = await sandbox.ask('outgoingCalls', { symbol: 'Page' });
+    expect(answer).toMatch(/^4 callees/);
+    expect(placesIn(answer)).toEqual(['view.tsx:1:7', 'view.tsx:2:14', 'view.tsx:3:14', 'view.tsx:4:10']);
+  });
+
+  test("a constructor's callers include those of a subclass that has none", async () => {
+    const answer = await sandbox.ask('incomingCalls', { symbol: 'Base.constructor' });
+    expect(answer).toMatch(/^2 calls/);
+    expect(callsIn(answer)).toBe('12');
+  });
+});
