@@ -17,10 +17,12 @@ export async function addFixes(session: Session, errors: readonly Located[]): Pr
   const unfixable = new Set<string>();
   let requests = 0;
   for (const { file, finding } of errors) {
-    const { diagnostic, code } = finding;
+    const { diagnostic, code, message } = finding;
     if (session.server.dialect.fixableCodes?.test(code) === false) continue;
-    if (!diagnostic || asked.has(diagnostic) || unfixable.has(code) || ++requests > MAX_REQUESTS) continue;
+    if (!diagnostic || asked.has(diagnostic)) continue;
+    if (!unfixable.has(message) && ++requests > MAX_REQUESTS) continue;
     asked.add(diagnostic);
+    if (unfixable.has(message)) continue;
     const usable = await within(
       MAX_MILLISECONDS,
       codeActionsFor(session, file, diagnostic).catch(() => []),
@@ -30,6 +32,6 @@ export async function addFixes(session: Session, errors: readonly Located[]): Pr
     const imports = usable.filter(({ title }) => /^(add|update) import|^import\b/i.test(title));
     finding.fix = (usable.find(({ isPreferred }) => isPreferred) ?? (imports.length === 1 ? imports[0] : undefined))
       ?.title;
-    if (usable.length === 0) unfixable.add(code);
+    if (usable.length === 0) unfixable.add(message);
   }
 }

@@ -116,8 +116,8 @@ test('hundreds of dependents with old errors are each told apart, while other ca
 
 test('a fix is offered in a long file, whose old findings are asked for after its new ones', async () => {
   const padding = '// Padding.\n'.repeat(8000);
-  await begin({ 'vat.ts': 'export const vat = 1;\n', 'long.ts': `export ${OLD}${padding}` });
-  sandbox.write({ 'long.ts': `export ${OLD}${padding}export const due = vat;\n` });
+  await begin({ 'vat.ts': 'export const vat = 1;\n', 'long.ts': `export const old = lost;\n${padding}` });
+  sandbox.write({ 'long.ts': `export const old = lost;\n${padding}export const due = vat;\n` });
   expect(await check()).toMatch(/^1 new error[^]*Cannot find name 'vat'.*\n {4}fix: Add import from ".\/vat"$/);
   sandbox.remove('long.ts');
 });
