@@ -87,6 +87,14 @@ describe('Go', () => {
     expect(await references({ symbol: 'Box.Value' })).toEqual(placesOf(files, 'Value'));
     expect(await references({ filePath: 'main.go', line: 6, character: 13 })).toEqual(placesOf(files, 'Value'));
   });
+  test('a file that is deleted and made again in quick turns is searched each time', async () => {
+    for (let round = 0; round < 20; round++) {
+      sandbox.write({ 'lib/again.go': 'package lib\n\nvar _ Box[int]\n' });
+      expect(await references({ symbol: 'Box' })).toContain('lib/again.go:3:7');
+      sandbox.remove('lib/again.go');
+      expect(await references({ symbol: 'Box' })).toHaveLength(2);
+    }
+  });
   test('a rename takes along the same function for another platform', async () => {
     expect(await renamedIn({ symbol: 'shell', filePath: 'shell_linux.go' })).toBe(3);
   });

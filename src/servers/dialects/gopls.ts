@@ -3,9 +3,11 @@ import which from 'which';
 import { searchPath } from '../../platform/environment';
 import { ancestors } from '../../platform/paths';
 import { Unavailable } from '../../platform/report';
-import { pullDiagnostics } from '../diagnostics';
+import { sourceFrom } from '../../workspace/texts';
+import { inBatches, pullDiagnostics } from '../diagnostics';
 import type { Dialect } from '../dialect';
 import { readyOnceParsed } from '../readiness';
+import type { Session } from '../session';
 
 const PLATFORM_SUFFIX =
   /_((?:aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|zos|386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm)(?:_\w+)?)\.go$/;
@@ -39,6 +41,17 @@ export const gopls: Dialect = {
       return [module === root ? '' : module, constraint, PLATFORM_SUFFIX.exec(file)?.[1]].join('');
     };
     const hasLoaded = (file: string): boolean => partOf(file) === '';
+    const lost = new Set<string>();
+    const place = async (session: Session, file: string): Promise<void> => {
+      const ask = (): Promise<void> => pullDiagnostics(session, [file], () => placed.add(file));
+      // A load that raced with the file's creation marks it as unloadable, until its package clause changes.
+      const askAfterChange = (): Promise<void> => (server.documents.show(file, sourceFrom(file, '')), ask());
+      await ask()
+        .catch(askAfterChange)
+        .catch(() => undefined);
+      if (placed.has(file)) lost.delete(file);
+      else lost.add(file);
+    };
     return {
       ready: readyOnceParsed(),
       // It learns which package a new file is in only when it is asked to check it.
@@ -46,8 +59,9 @@ export const gopls: Dialect = {
         const { documents } = server;
         for (const file of files) if (!documents.has(file)) placed.delete(file);
         const created = files.filter((file) => documents.has(file) && !placed.has(file));
-        return pullDiagnostics(session, created, (file) => placed.add(file));
+        return inBatches(created, (file) => place(session, file));
       },
+      cover: (_session, files) => Promise.resolve(files.filter((file) => lost.has(file))),
       // Opening or closing a file sets off a check of the workspace.
       diagnostics: (session, files, report) => pullDiagnostics(session, files, report, hasLoaded),
       partOf,
