@@ -9,10 +9,18 @@ test('JavaScript with no jsconfig.json: 600 callers that nothing imports', async
     files: { 'a.js': 'function f(n) {}\nmodule.exports = { f };\n', ...Object.fromEntries(callers) },
   });
   expect(await sandbox.ask('incomingCalls', { symbol: 'f' })).toMatch(/^600 calls to f in 600 files\n/);
+});
+
+test('JavaScript with no jsconfig.json: callers come and go', async () => {
+  const callers = Array.from({ length: 20 }, (_, i) => [`c${i}.js`, "const { f } = require('./a');\nf(1);\n"]);
+  const sandbox = await sandboxForTest({
+    files: { 'a.js': 'function f(n) {}\nmodule.exports = { f };\n', ...Object.fromEntries(callers) },
+  });
+  expect(await sandbox.ask('incomingCalls', { symbol: 'f' })).toMatch(/^20 calls to f in 20 files\n/);
   sandbox.write({ 'new.js': "const { f } = require('./a');\nf(2);\n" });
   sandbox.remove('c0.js');
   sandbox.remove('c1.js');
-  expect(await sandbox.ask('incomingCalls', { symbol: 'f' })).toMatch(/^599 calls to f in 599 files\n/);
+  expect(await sandbox.ask('incomingCalls', { symbol: 'f' })).toMatch(/^19 calls to f in 19 files\n/);
 });
 
 test('CommonJS: references and calls are followed through exports and require', async () => {
