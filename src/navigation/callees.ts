@@ -23,7 +23,6 @@ const KEYWORDS = /^(async|await|case|catch|for|function|if|import|in|of|return|s
 
 interface Call {
   callee: Node;
-  /** Where its name ends, or else begins. */
   at: Position;
 }
 

@@ -5,7 +5,7 @@ import { Unavailable } from '../platform/report';
 import type { Group, Grouping, Scope } from '../servers/scope';
 import type { Session } from '../servers/session';
 import type { Source } from '../workspace/texts';
-import { lineText, occurrences } from '../workspace/words';
+import { lineText } from '../workspace/words';
 import type { FileTest } from '../workspace/workspace';
 import {
   candidatesAt,
@@ -17,7 +17,7 @@ import {
   type Declaration,
 } from './candidates';
 import { eachGroup, notFound } from './coverage';
-import { noteUnsearched } from './mentions';
+import { mentionsIn, mentionsOf, noteUnsearched } from './mentions';
 import { isData, isIncidental } from './languages';
 import type { Place } from './places';
 
@@ -41,10 +41,6 @@ function best<T>(items: T[], rankOf: (item: T) => number): T[] {
 function rankOf({ symbol }: Declaration, parts: string[]): number {
   if (!symbol || symbol.isLocal) return 2;
   return symbol.path.length <= parts.length ? 0 : 1;
-}
-
-function mentionsIn(session: Session, file: string, source: Source | undefined, parts: string[]): Place[] {
-  return (source ? occurrences(source, parts.at(-1) ?? '') : []).map((position) => ({ session, file, position }));
 }
 
 /** What mentions refer to, if it has the qualified name or is written with the qualifier, as in `fs.readFile`. */
@@ -75,7 +71,7 @@ export async function inFile(
   const declared = best(await declarationsIn(scope, session, file, parts), (each) => rankOf(each, parts));
   const rank = declared[0] ? rankOf(declared[0], parts) : 2;
   // The file may also import a top-level symbol of this name.
-  const used = rank > 0 ? await mentioned(scope, mentionsIn(session, file, source, parts), parts) : [];
+  const used = rank > 0 ? await mentioned(scope, mentionsIn(session, file, source, parts.at(-1) ?? ''), parts) : [];
   const bestUsed = best(used, ({ declarations }) => rankOf(declarations[0], parts));
   const usedRank = bestUsed[0] ? rankOf(bestUsed[0].declarations[0], parts) : 3;
   const candidates =
@@ -96,7 +92,7 @@ export async function nearLine(
   line: number,
   character: number | undefined,
 ): Promise<[Candidate, ...Candidate[]]> {
-  const all = mentionsIn(session, file, source, parts);
+  const all = mentionsIn(session, file, source, parts.at(-1) ?? '');
   const declared = await declarationsIn(scope, session, file, parts);
   const distanceOf = ({ position }: Place): number => {
     const offset = (character ?? -Infinity) - 1 - position.character;
@@ -169,9 +165,7 @@ async function amongGroups(scope: Scope, groups: Group[], parts: string[]): Prom
   if (visible[0] && rankOf(visible[0], parts) < 2) return candidatesFrom(scope, visible);
   // Only locals, or a symbol of a library.
   const used = await eachGroup(scope, groups, (session, { files }) => {
-    const mentions = files
-      .slice(0, MAX_MENTIONS)
-      .map((file) => mentionsIn(session, file, scope.workspace.texts.source(file), parts));
+    const mentions = files.slice(0, MAX_MENTIONS).map((file) => mentionsOf(scope, session, [file], parts.at(-1) ?? ''));
     const firsts = mentions.flatMap((each) => each.slice(0, 1));
     const ordered = [...firsts, ...mentions.flatMap((each) => each.slice(1))];
     if (ordered.length > MAX_MENTIONS && parts.length === 1) {

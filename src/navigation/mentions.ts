@@ -2,6 +2,7 @@
 import { plural } from '../platform/report';
 import type { Scope } from '../servers/scope';
 import type { Session } from '../servers/session';
+import type { Source } from '../workspace/texts';
 import { occurrences } from '../workspace/words';
 import { definitionsOf, keyOf, type Place } from './places';
 
@@ -13,11 +14,12 @@ export function noteUnsearched(scope: Scope, files: string[], why: string): void
   if (files.length > 0) scope.gaps.add(`${plural(files.length, 'file')} not searched (${scope.list(files)}): ${why}`);
 }
 
+export function mentionsIn(session: Session, file: string, source: Source | undefined, word: string): Place[] {
+  return (source ? occurrences(source, word) : []).map((position) => ({ session, file, position }));
+}
+
 export function mentionsOf(scope: Scope, session: Session, files: string[], word: string): Place[] {
-  return files.flatMap((file) => {
-    const source = scope.workspace.texts.source(file);
-    return (source ? occurrences(source, word) : []).map((position) => ({ session, file, position }));
-  });
+  return files.flatMap((file) => mentionsIn(session, file, scope.workspace.texts.source(file), word));
 }
 
 /** The mentions that are defined at one of the wanted places. Reading past the limit leaves a gap. */

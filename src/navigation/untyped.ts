@@ -3,11 +3,11 @@ import { isInside } from '../platform/paths';
 import { someOf } from '../platform/report';
 import { hoverText } from '../servers/replies';
 import type { Scope } from '../servers/scope';
-import { lineText, occurrences } from '../workspace/words';
+import { lineText } from '../workspace/words';
 import { declarationAt } from './candidates';
 import type { Node } from './hierarchy';
 import { isSpecialMethod } from './languages';
-import { MAX_PROBES, PROBES_AT_ONCE } from './mentions';
+import { MAX_PROBES, mentionsIn, PROBES_AT_ONCE } from './mentions';
 import { definitionsOf, keyOf, type Place } from './places';
 
 const OPTIONALLY_TYPED = /\.([cm]?js|jsx|py)$/i;
@@ -68,11 +68,9 @@ async function memberMentions(scope: Scope, { session, word }: Node): Promise<Pl
   return files.flatMap((file) => {
     const source = workspace.texts.source(file);
     if (!source) return [];
-    return occurrences(source, word)
-      .filter(({ line, character }) =>
-        /(?<!\.)\.$/.test(lineText(source, line).slice(Math.max(0, character - 2), character)),
-      )
-      .map((position) => ({ session, file, position }));
+    return mentionsIn(session, file, source, word).filter(({ position: { line, character } }) =>
+      /(?<!\.)\.$/.test(lineText(source, line).slice(Math.max(0, character - 2), character)),
+    );
   });
 }
 

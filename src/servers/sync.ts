@@ -33,14 +33,15 @@ export class Sync {
   reasonToRestart(): string | undefined {
     const { dialect, workspace, root } = this.server;
     if (!workspace.remembers(this.version)) return 'many files changed';
-    const files = [...this.changes().keys()];
+    const changes = this.changes();
+    const files = [...changes.keys()];
     // Its current folder and its own watches went with the old one.
     if (files.length > 0 && statOf(root)?.ino !== this.rootInode) return 'its folder was made anew';
     const cause =
       this.stamps.find(([file, stamp]) => !sameStamp(stamp, statOf(file)))?.[0] ??
       files.find((file) => dialect.projectFiles?.test(configNameOf(file, () => workspace.text(file))));
     if (cause !== undefined) return `${path.basename(cause)} changed`;
-    const cameOrWent = [...this.changes()].find(
+    const cameOrWent = [...changes].find(
       ([file, kind]) => kind !== 'changed' && this.claims(file) && !isInside(root, file),
     );
     if (cameOrWent) return `${path.basename(cameOrWent[0])}, beside its root, was ${cameOrWent[1]}`;

@@ -15,10 +15,11 @@ function importsIn(text: string = ''): string[] {
 export function closesCycle(workspace: Workspace, { file, before, after }: Change): boolean {
   const old = new Set(importsIn(before));
   const added = importsIn(after).filter((name) => !old.has(name));
+  if (added.length === 0) return false;
   const own = path.dirname(file);
   const root = ancestors(own, workspace.root).find((folder) => workspace.files().has(path.join(folder, 'go.mod')));
   const module = root && /^module\s+"?([^\s"]+)/m.exec(workspace.text(path.join(root, 'go.mod')) ?? '')?.[1];
-  if (added.length === 0 || !root || !module || /^package \w+_test\b/m.test(after ?? '')) return false;
+  if (!root || !module || /^package \w+_test\b/m.test(after ?? '')) return false;
 
   const foldersOf = (names: string[]): string[] =>
     names
