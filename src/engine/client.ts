@@ -5,7 +5,6 @@ import {
   createMessageConnection,
   Emitter,
   SocketMessageReader,
-  SocketMessageWriter,
   type CancellationToken,
   type MessageConnection,
   type NotificationType,
@@ -14,6 +13,7 @@ import {
 } from 'vscode-jsonrpc/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import * as z from 'zod';
+import { BatchingWriter } from '../platform/message-writer';
 import { canonical, innermost, isInside } from '../platform/paths';
 import { Unavailable } from '../platform/report';
 import type { ScopeRequest } from '../servers/scope';
@@ -66,8 +66,9 @@ export class Client {
     const reader = new SocketMessageReader(socket);
     // Its timer would go on for ever after a client that left in the middle of a message.
     reader.partialMessageTimeout = 0;
-    this.connection = createMessageConnection(reader, new SocketMessageWriter(socket));
+    this.connection = createMessageConnection(reader, new BatchingWriter(socket));
     this.connection.onError(() => socket.destroy());
+    this.connection.onDispose(() => socket.destroy());
     socket.once('close', () => {
       for (const call of this.calls) call.cancel();
       this.closed.fire();

@@ -40,11 +40,11 @@ export class Pool {
   }
 
   /** Stops the servers whose entry changed or went, judged in the environment that each was started in. */
-  reconcile(folder: string): void {
+  reconcile(folder: string, trust: Pick<Trust, 'configFor' | 'basisOf'> = this.trust): void {
     for (const slot of this.in(folder)) {
       const { entry, root, trusted } = slot.context;
-      const config = this.trust.configFor(slot.origin.folder, slot.origin.caller.environment, trusted);
-      const basis = this.trust.basisOf(slot.origin.site);
+      const config = trust.configFor(slot.origin.folder, slot.origin.caller.environment, trusted);
+      const basis = trust.basisOf(slot.origin.site);
       const isCurrent =
         config.entry(entry.name)?.fingerprint === entry.fingerprint &&
         config.exclusion(root) === undefined &&

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Config, Route, ServerEntry } from '../config/types';
+import type { Environment } from '../platform/environment';
 import { isInside } from '../platform/paths';
 import type { Workspace } from '../workspace/workspace';
 import type { Services } from './services';
@@ -20,6 +21,7 @@ export class Routing {
   readonly trusted: boolean;
   readonly workspace: Workspace;
   private readonly siteTrust = new Map<string, TrustBasis>();
+  private readonly configs = new Map<Environment, Map<string, Config>>();
 
   constructor(
     readonly services: Services,
@@ -28,7 +30,7 @@ export class Routing {
   ) {
     this.workspace = services.workspaces.at(folder);
     this.trusted = this.isTrusted(folder);
-    this.config = services.trust.configFor(folder, caller.environment, this.trusted);
+    this.config = this.configFor(folder, caller.environment, this.trusted);
   }
 
   /** Whether some entry is meant for the file, be it runnable or not. */
@@ -42,20 +44,20 @@ export class Routing {
     const site = this.siteOf(file);
     const trusted = this.isTrusted(site);
     if (trusted === this.trusted) return this.config;
-    return this.services.trust.configFor(this.configFolderOf(site), this.caller.environment, trusted);
+    return this.configFor(this.configFolderOf(site), this.caller.environment, trusted);
   }
 
   route(file: string): Route {
-    const { trust, pool } = this.services;
+    const { pool } = this.services;
     const site = this.siteOf(file);
     const route = this.configOf(file).route(file);
     if (route.kind !== 'unusable' || route.cause !== 'missing') return route;
     // Another caller, with a fuller PATH, may have started it.
     const running = pool.in(this.folder).find(({ entry }) => entry.name === route.name);
     if (!running) return route;
-    return trust
-      .configFor(this.configFolderOf(site), running.origin.caller.environment, this.isTrusted(site))
-      .route(file);
+    return this.configFor(this.configFolderOf(site), running.origin.caller.environment, this.isTrusted(site)).route(
+      file,
+    );
   }
 
   assign(file: string, entry: ServerEntry, caveats: string[] = []): Assignment {
@@ -85,7 +87,16 @@ export class Routing {
     return this.basisOf(site) !== undefined;
   }
 
-  protected basisOf(site: string): TrustBasis {
+  /** Read once for the call. */
+  configFor(folder: string, environment: Environment, trusted: boolean): Config {
+    const configs = this.configs.get(environment) ?? new Map<string, Config>();
+    const key = `${trusted} ${folder}`;
+    const config = configs.get(key) ?? this.services.trust.configFor(folder, environment, trusted);
+    this.configs.set(environment, configs.set(key, config));
+    return config;
+  }
+
+  basisOf(site: string): TrustBasis {
     if (!this.siteTrust.has(site)) this.siteTrust.set(site, this.services.trust.basisOf(site));
     return this.siteTrust.get(site);
   }

@@ -209,7 +209,7 @@ export class Scope extends Routing {
   }
 
   private async refreshed(): Promise<this> {
-    this.services.pool.reconcile(this.folder);
+    this.services.pool.reconcile(this.folder, this);
     await this.workspace.refresh();
     this.workspace.setApart(this.config.namesWithEndings);
     const conflicts = this.workspace.texts.conflicts().filter((file) => isInside(this.folder, file));

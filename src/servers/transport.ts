@@ -3,10 +3,10 @@ import {
   ErrorCodes,
   Message,
   StreamMessageReader,
-  StreamMessageWriter,
   type MessageConnection,
 } from 'vscode-jsonrpc/node';
 import type { ServerEntry } from '../config/types';
+import { BatchingWriter } from '../platform/message-writer';
 import { spawnTree, type Command } from '../platform/processes';
 import { within } from '../platform/waiting';
 import { decode } from '../workspace/texts';
@@ -108,7 +108,7 @@ export function openTransport(
     });
   });
 
-  const connection = createMessageConnection(reader, new StreamMessageWriter(child.stdin), undefined, {
+  const connection = createMessageConnection(reader, new BatchingWriter(child.stdin), undefined, {
     messageStrategy: {
       handleMessage: (message, next) => {
         handled = Math.max(handled, order.get(message) ?? 0);

@@ -7,9 +7,11 @@ import { ServerEnded } from '../servers/server';
 import type { Services } from '../servers/services';
 import { render, renderFailure, type Answer } from './render';
 
+const anyFields = z.record(z.string(), z.unknown());
+
 /** Some models fill each field that they do not need with null or an empty string. */
 export function parseInput<T>(shape: z.ZodType<T>, input: unknown): T {
-  const fields = z.record(z.string(), z.unknown()).safeParse(input).data;
+  const fields = anyFields.safeParse(input).data;
   const given =
     fields && Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null && value !== ''));
   const parsed = shape.safeParse(given ?? input);

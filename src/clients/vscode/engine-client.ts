@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import type { NotificationType, NotificationType0, RequestType } from 'vscode-jsonrpc';
-import { SocketMessageReader, SocketMessageWriter } from 'vscode-jsonrpc/node';
+import { SocketMessageReader } from 'vscode-jsonrpc/node';
 import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn } from 'vscode-languageclient/node';
 import {
   type Answer,
@@ -12,6 +12,7 @@ import {
   QueryRequest,
   WindowStateNotification,
 } from '../../engine/protocol';
+import { BatchingWriter } from '../../platform/message-writer';
 import { messageOf } from '../../platform/report';
 import { openEngineSocket } from '../engine-socket';
 import { whileResponsive } from '../heartbeat';
@@ -41,7 +42,7 @@ export class EngineClient implements vscode.Disposable {
   private readonly listeners: vscode.Disposable[];
   private connecting: Promise<Connection> | undefined;
   private socket: Socket | undefined;
-  private writer: SocketMessageWriter | undefined;
+  private writer: BatchingWriter | undefined;
   private running: LanguageClient | undefined;
   private losses: number[] = [];
   private hasConnected = false;
@@ -135,7 +136,7 @@ export class EngineClient implements vscode.Disposable {
 
   private async connect(): Promise<Connection> {
     const socket = (this.socket = await (this.hasConnected ? openLiveSocket() : openEngineSocket()));
-    const transports = { reader: new SocketMessageReader(socket), writer: new SocketMessageWriter(socket) };
+    const transports = { reader: new SocketMessageReader(socket), writer: new BatchingWriter(socket) };
     const resumed = this.hasConnected;
     this.hasConnected = true;
     this.writer = transports.writer;

@@ -30,8 +30,11 @@ export const queries: Feature = (engine) => (client) => {
     if (!rows) {
       if (operation !== 'checkEdits') answer = await task.withLateVerdict(request, answer);
       const title = `${operation} ${symbol ?? input.query ?? filePath ?? ''}`.trim();
-      void task.rest(request.folder, shown);
-      engine.announce(client, answer, { folder: request.folder, title, at });
+      // The agent's answer goes first.
+      setImmediate(() => {
+        void task.rest(request.folder, shown);
+        engine.announce(client, answer, { folder: request.folder, title, at });
+      });
     }
     return answer;
   });
