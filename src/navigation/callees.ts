@@ -65,18 +65,18 @@ async function callsOfValues(scope: Scope, caller: Node, reportedEnds: ReadonlyS
   const source = isScript(file) ? readIfAllowed(scope, file) : undefined;
   const range = caller.item?.range;
   if (!source || !range) return [];
-  const inner = (await outlineIfOffered(scope, session, file)).filter(
-    (each) => isCallable(each.kind) && !each.isAnonymous && comparePositions(each.range.start, caller.position) > 0,
-  );
   const start = source.offsetAt(range.start);
-  const mentions = [...source.getText(range).matchAll(/[\p{L}_$][\p{L}\p{N}_$]*/gu)].flatMap(({ 0: word, index }) => {
+  const unreported = [...source.getText(range).matchAll(/[\p{L}_$][\p{L}\p{N}_$]*/gu)].flatMap(({ 0: word, index }) => {
     const place: Place = { session, file, position: source.positionAt(start + index) };
     const { line, character } = place.position;
     const isLeftOut = KEYWORDS.test(word) || reportedEnds.has(`${line}:${character + word.length}`);
-    return !isLeftOut && isCall(scope, place) && !inner.some((each) => contains(each.range, place.position))
-      ? place
-      : [];
+    return !isLeftOut && keyOf(place) !== keyOf(caller) && isCall(scope, place) ? place : [];
   });
+  if (unreported.length === 0) return [];
+  const inner = (await outlineIfOffered(scope, session, file)).filter(
+    (each) => isCallable(each.kind) && !each.isAnonymous && comparePositions(each.range.start, caller.position) > 0,
+  );
+  const mentions = unreported.filter(({ position }) => !inner.some((each) => contains(each.range, position)));
   if (mentions.length > MAX_PROBES)
     scope.gaps.add(`Only ${MAX_PROBES} calls of values in ${caller.word} were looked up.`);
   const isLocal = (place: Place): boolean => place.file === file && contains(range, place.position);

@@ -76,7 +76,7 @@ export async function goToImplementation(scope: Scope, target: Target, page: Pag
 export async function hover(scope: Scope, target: Target): Promise<Report> {
   const { session, file, position, name } = target;
   requireSupport(session, 'textDocument/hover', 'hover', 'Try readSymbol.');
-  const body = await session.ask(file, 'textDocument/hover', { position }, hoverText);
+  const body = await session.askAt(file, position, 'textDocument/hover', hoverText);
   if (body === '') await requireSymbol(scope, target);
   const rows = [rowOf(target, sourceText(scope, target))];
   return { kind: 'found', headline: `${body === '' ? 'No hover text' : 'Hover'} for ${name}`, rows, body };

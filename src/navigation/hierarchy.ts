@@ -25,9 +25,7 @@ export function nodeOf(scope: Scope, session: Session, item: HierarchyItem): Nod
 }
 
 export async function itemsAt(place: Place & { item?: HierarchyItem }, method: string): Promise<HierarchyItem[]> {
-  return place.item
-    ? [place.item]
-    : place.session.ask(place.file, method, { position: place.position }, hierarchyItems);
+  return place.item ? [place.item] : place.session.askAt(place.file, place.position, method, hierarchyItems);
 }
 
 export async function treeReport(

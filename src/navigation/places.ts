@@ -11,6 +11,8 @@ import { isWordCharacter } from '../workspace/words';
 
 /** Fewer fit on one page. */
 const LONG_REPLY = 30;
+/** A session lasts for one call. */
+const definitions = new WeakMap<Session, Map<string, Place[]>>();
 
 /** A position in a file, with the server that can answer for it. */
 export interface Place {
@@ -79,15 +81,21 @@ export async function locate(scope: Scope, from: Place, method: string, params: 
   const paging = workspace === scope.workspace ? scope.paging : undefined;
   const key = `${paging?.version} ${method} ${keyOf(from)}`;
   const kept = paging?.isLater ? longReplies.get(key) : undefined;
-  const raw = kept ?? (await session.ask(file, method, { position, ...params }, locations));
+  const raw = kept ?? (await session.askAt(file, position, method, locations, params));
   if (paging && scope.gaps.size === 0 && raw.length >= LONG_REPLY) longReplies.set(key, raw);
   else longReplies.delete(key);
   return placesFrom(scope, session, raw);
 }
 
-export function definitionsOf(scope: Scope, place: Place): Promise<Place[]> {
+/** A query asks for each place once, unless the server knew of none: it may have loaded more since. */
+export async function definitionsOf(scope: Scope, place: Place): Promise<Place[]> {
+  const { session } = place;
   const method = 'textDocument/definition';
-  return place.session.server.supports(method) ? locate(scope, place, method) : Promise.resolve([]);
+  if (!session.server.supports(method)) return [];
+  const known = definitions.get(session) ?? new Map<string, Place[]>();
+  const found = known.get(keyOf(place)) ?? (await locate(scope, place, method));
+  if (scope.paging && found.length > 0) definitions.set(session, known.set(keyOf(place), found));
+  return [...found];
 }
 
 /** The server's own answer, the declaration included. */

@@ -78,5 +78,5 @@ async function memberMentions(scope: Scope, { session, word }: Node): Promise<Pl
 async function isUntyped(scope: Scope, mention: Place): Promise<boolean> {
   const { session, file, position } = mention;
   if (!session.server.supports('textDocument/hover') || (await definitionsOf(scope, mention)).length > 0) return false;
-  return (await session.ask(file, 'textDocument/hover', { position }, hoverText)) !== '';
+  return (await session.askAt(file, position, 'textDocument/hover', hoverText)) !== '';
 }

@@ -53,6 +53,8 @@ export interface Behaviour {
   cover?(session: Session, files: string[]): Promise<string[]>;
   /** Whether the file's findings can be had without loading anything more. Without it, none are asked for ahead. */
   hasLoaded?(file: string): boolean;
+  /** Whether it navigates from this file while it is closed, where opening it would cost time. */
+  answersClosed?(file: string): boolean;
   /** Names the part of the root that a file is in. A search from one part may miss the others. The main part is ''. */
   partOf?(file: string): string;
   /** Fresh findings. It may return a caveat that makes the answer incomplete. */

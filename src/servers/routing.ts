@@ -49,9 +49,9 @@ export class Routing {
 
   route(file: string): Route {
     const { pool } = this.services;
-    const site = this.siteOf(file);
     const route = this.configOf(file).route(file);
     if (route.kind !== 'unusable' || route.cause !== 'missing') return route;
+    const site = this.siteOf(file);
     // Another caller, with a fuller PATH, may have started it.
     const running = pool.in(this.folder).find(({ entry }) => entry.name === route.name);
     if (!running) return route;

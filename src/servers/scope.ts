@@ -1,4 +1,6 @@
+import path from 'node:path';
 import { CancellationTokenSource, type CancellationToken, type Disposable } from 'vscode-jsonrpc';
+import type { Route } from '../config/types';
 import { groupBy } from '../platform/collections';
 import { displayPath, isInside } from '../platform/paths';
 import { Incomplete, someOf, Unavailable } from '../platform/report';
@@ -106,11 +108,15 @@ export class Scope extends Routing {
   /** Sorts files by the server that answers for them. The rest come back by the reason that none does. */
   group(files: Iterable<string>): Grouping {
     const unserved: { file: string; reason: string }[] = [];
+    let last: { folder: string; route: Route; assignments: Assignment[] } | undefined;
     const groups = this.groupsOf(files, (file) => {
       const route = this.route(file);
-      if (route.kind === 'server') return [this.assign(file, route.entry, route.caveats)];
-      unserved.push({ file, reason: route.reason });
-      return [];
+      if (route.kind !== 'server') return (unserved.push({ file, reason: route.reason }), []);
+      // Neighbours share a root, unless they are a library's.
+      const folder = isInside(this.folder, file) ? path.dirname(file) : file;
+      if (last?.folder !== folder || last.route !== route)
+        last = { folder, route, assignments: [this.assign(file, route.entry, route.caveats)] };
+      return last.assignments;
     });
     const byReason = [...groupBy(unserved, ({ reason }) => reason)];
     return {

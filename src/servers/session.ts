@@ -1,5 +1,5 @@
 import { CancellationToken, CancellationTokenSource } from 'vscode-jsonrpc';
-import type { Diagnostic } from 'vscode-languageserver-protocol';
+import type { Diagnostic, Position } from 'vscode-languageserver-protocol';
 import type * as z from 'zod';
 import { Incomplete, Unavailable } from '../platform/report';
 import { after } from '../platform/waiting';
@@ -43,6 +43,16 @@ export class Session {
       if (!this.server.documents.open(file)) throw new Unavailable(`${file} cannot be read.`);
       return session.request(method, { textDocument: { uri: uriOf(file) }, ...params }, shape);
     });
+  }
+
+  /** A question about a position. A server that reads the file itself would count a BOM on the first line. */
+  askAt<T>(file: string, position: Position, method: string, shape: z.ZodType<T>, params: object = {}): Promise<T> {
+    const { documents, behaviour } = this.server;
+    return this.run((session) =>
+      position.line > 0 && !documents.has(file) && behaviour.answersClosed?.(file)
+        ? session.request(method, { textDocument: { uri: uriOf(file) }, position, ...params }, shape)
+        : session.ask(file, method, { position, ...params }, shape),
+    );
   }
 
   /** For a request whose effect on the server outlasts the call. */

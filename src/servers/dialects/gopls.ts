@@ -64,6 +64,7 @@ export const gopls: Dialect = {
       cover: (_session, files) => Promise.resolve(files.filter((file) => lost.has(file))),
       // Opening or closing a file sets off a check of the workspace.
       diagnostics: (session, files, report) => pullDiagnostics(session, files, report, hasLoaded),
+      answersClosed: (file) => placed.has(file) && workspace.files().has(file) && hasLoaded(file),
       partOf,
       hasLoaded,
     };
