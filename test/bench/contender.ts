@@ -41,6 +41,8 @@ export interface Edit {
 export interface Session {
   /** Undefined if it has no such operation. */
   ask?(question: Question): Promise<Reply | undefined>;
+  /** A call of a tool that does nothing, where the host's own part of a call takes time. */
+  askNothing?(): Promise<Reply>;
   /** Writes the file, and gives the errors that the contender then reports. */
   check?(edit: Edit): Promise<Reply>;
   /** `check` is meant to give the new errors alone. */

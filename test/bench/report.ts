@@ -85,12 +85,15 @@ function operationsTable(all: Sample[]) {
         const relative = contender !== 'bare' && bare.length > 0 ? `, ${ratio(own, bare)} ×` : '';
         return `${figure(medianTime(own))} / ${figure(percentile95(timesOf(own)))}${relative} (${correctness(own)})`;
       });
-      return [project, measure, ...cells];
+      const lookup: Lookup = (contender, other = measure) => where(samples, { project, contender, measure: other });
+      const isJudged = measure !== 'rename' && lookup('mcp').length > 0;
+      return [project, measure, ...cells, isJudged ? TARGETS.position.verdict(lookup('mcp'), lookup) : ''];
     }),
   );
-  const legend = 'Median / p95 in ms, times the bare server, and (right answers).';
+  const legend = `Median / p95 in ms, times the bare server, and (right answers). Target over MCP: ${TARGETS.position.words}.`;
   return (
-    rows.length > 0 && `### Other operations\n\n${legend}\n\n${table(['Project', 'Operation', ...contenders], rows)}`
+    rows.length > 0 &&
+    `### Other operations\n\n${legend}\n\n${table(['Project', 'Operation', ...contenders, 'Target'], rows)}`
   );
 }
 

@@ -26,6 +26,9 @@ const bareOnUsers: Contender = async (...args) => {
   return { ...session, check: (edit) => session.check({ ...edit, affected: edit.users }) };
 };
 const QUERIES = ['cold', 'warm', 'callers', 'operations'];
+/** One server process can be half as fast again as the next, so the two that a target compares take several turns. */
+const COMPARED = ['bare', 'mcp'];
+const ROUNDS = { cold: 5, warm: 5, callers: 5, operations: 5, checks: 3, look: 2 };
 
 export const CONTENDERS: Record<string, { start: Contender; scenarios: string[] }> = {
   bare: { start: bare, scenarios: [...QUERIES, 'checks', 'look'] },
@@ -57,6 +60,7 @@ export interface Choice {
   scenario?: string[];
   seed: number;
   samples?: number;
+  rounds?: number;
   patient?: boolean;
   verbose?: boolean;
 }
@@ -113,20 +117,23 @@ export async function runProject(project: Project, choice: Choice, results: Resu
     results.memory.push({ project: project.name, after, megabytes: Number(kilobytes) / 1024 });
   }
 
-  async function runContender(contender: string) {
+  async function runContender(contender: string, round: number) {
     const has = (scenario: string) =>
-      CONTENDERS[contender].scenarios.includes(scenario) && (choice.scenario?.includes(scenario) ?? true);
+      CONTENDERS[contender].scenarios.includes(scenario) &&
+      (choice.scenario?.includes(scenario) ?? true) &&
+      (round === 1 || round <= (ROUNDS[scenario] ? (choice.rounds ?? ROUNDS[scenario]) : 0));
     const warmScenarios = Object.keys(WARM_SCENARIOS).filter(has);
     // Starting an editor, or a rival only to show one more setting, takes too long to repeat.
     const starts = choice.samples || /vscode|tuned/.test(contender) ? 1 : project.sizes.coldStarts;
-    for (let start = 1; has('cold') && start < starts; start++) await inSession(contender, navigation.cold);
+    for (let start = 1; has('cold') && !COMPARED.includes(contender) && start < starts; start++)
+      await inSession(contender, navigation.cold);
     if (has('cold') || warmScenarios.length > 0) {
       await inSession(contender, async (stage) => {
         if (has('cold')) await navigation.cold(stage);
         if (warmScenarios.length > 0) await navigation.warmUp(stage);
         for (const scenario of warmScenarios) {
           await WARM_SCENARIOS[scenario](stage);
-          if (scenario === 'warm' || scenario === 'checks') await noteMemory(stage, scenario);
+          if (round === 1 && (scenario === 'warm' || scenario === 'checks')) await noteMemory(stage, scenario);
         }
       });
     }
@@ -147,13 +154,18 @@ export async function runProject(project: Project, choice: Choice, results: Resu
     home.write({ [`${home.home}/.gitconfig`]: '[gc]\nauto = 0\n[maintenance]\nauto = false\n' });
     home.commit();
     workload = await sizedWorkload(home, project, choice);
-    for (const contender of choice.contender ?? project.contenders) {
+    const contenders = choice.contender ?? project.contenders;
+    const compared = contenders.filter((contender) => COMPARED.includes(contender));
+    const turns = Array.from({ length: choice.rounds ?? Math.max(...Object.values(ROUNDS)) }, (_, index) =>
+      (index === 0 ? contenders : compared).map((contender) => [contender, index + 1] as const),
+    );
+    for (const [contender, round] of turns.flat()) {
       const start = Date.now();
-      await runContender(contender);
+      await runContender(contender, round);
       // In case it failed in the middle of an edit.
       home.git('reset', '-q', '--hard');
       home.git('clean', '-qfd');
-      console.error(`${project.name}, ${contender}: ${Math.round((Date.now() - start) / 1000)} s`);
+      console.error(`${project.name}, ${contender}, round ${round}: ${Math.round((Date.now() - start) / 1000)} s`);
     }
   } finally {
     await home.dispose();

@@ -9,6 +9,7 @@ export const MEASURES = {
   positionAgain: 'Warm references by position, repeated',
   name: 'Warm references by name alone, first touch',
   nameAgain: 'Warm references by name alone, repeated',
+  emptyTool: 'A tool that does nothing, in the same VS Code',
   callers: 'Who calls X, and with what',
   shell: 'References straight after a shell edit',
   clean: 'Verdict on a clean edit',

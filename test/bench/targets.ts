@@ -34,7 +34,12 @@ function nearBare(factor: number, allowance: number, contenders = TOOLS): Target
   return {
     words: `at most ${factor === 1 ? '' : `${factor} × `}bare${allowance ? ` + ${allowance} ms` : ''}`,
     contenders,
-    verdict: (own, others) => against(medianTime(own), factor * medianTime(others('bare')) + allowance, 'ms'),
+    verdict(own, others) {
+      const limit = factor * medianTime(others('bare')) + allowance;
+      const [time, host] = [medianTime(own), medianTime(others(own[0].contender, 'emptyTool'))];
+      const net = time > limit && host ? `; less an empty tool, ${against(time - host, limit, 'ms')}` : '';
+      return against(time, limit, 'ms') + net;
+    },
   };
 }
 

@@ -86,6 +86,11 @@ export const commandLine: Contender = async (sandbox) => {
 
 export const vscode: Contender = async (sandbox) => {
   const editor = await startEditor({ folder: sandbox.folder, home: sandbox.home, environment: sandbox.env });
+  await editor.run(async (vscode) => {
+    vscode.lm.registerTool('empty', {
+      invoke: () => new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart('Nothing.')]),
+    });
+  });
   const call: Call = (tool, input) =>
     editor.run(
       async (vscode, tool, input) => {
@@ -98,6 +103,10 @@ export const vscode: Contender = async (sandbox) => {
     );
   await call('lsp', { operation: 'status' }).catch((error) => editor.close().then(() => Promise.reject(error)));
   const session = sessionOver(sandbox, call, editor.close);
-  // The writing tool waits for the user's consent.
-  return { ...session, ask: async (question) => (question.operation === 'rename' ? undefined : session.ask(question)) };
+  return {
+    ...session,
+    // The writing tool waits for the user's consent.
+    ask: async (question) => (question.operation === 'rename' ? undefined : session.ask(question)),
+    askNothing: () => call('empty', { operation: '' }).then(({ milliseconds, value }) => replyOf(milliseconds, value)),
+  };
 };

@@ -33,7 +33,10 @@ export async function warm(stage: Stage) {
     ['position', stage.workload.byPosition],
     ['name', stage.workload.byName],
   ] as const) {
-    for (const each of cases) for (const suffix of ['', 'Again']) await pose(stage, measure + suffix, each);
+    for (const each of cases) {
+      for (const suffix of ['', 'Again']) await pose(stage, measure + suffix, each);
+      if (stage.session.askNothing) stage.record('emptyTool', '', await stage.session.askNothing());
+    }
   }
 }
 
