@@ -3,7 +3,7 @@
 import type { Position } from 'vscode-languageserver-protocol';
 import type { Source } from '../workspace/texts';
 import { lineText } from '../workspace/words';
-import { isGo, isPython } from './languages';
+import { isGo, isPython, isScript } from './languages';
 
 const LANGUAGES = /\.([cm]?[jt]sx?|pyi?|go|rs)$/;
 const MAX_LINE = 300;
@@ -22,9 +22,9 @@ const TYPE = new RegExp(
 );
 const MEMBER = new RegExp(`^(${MODIFIERS}(?:def |[gs]et )?)([\\w$]+)[?!]?(?:[(<:]| =)`);
 const GO_MEMBER = /^()(\w+)(?:\(|\s+[^\s/`])/;
-/** Each is listed in the outline by a name of its own. */
-const NESTED = /\b(function\*? [\w$]|def |fn |class )/;
-const OBJECT_METHOD = /^(?!(?:if|for|while|switch|catch|function)\b)(?:async |[gs]et |\*)?[\w$[\].]+(?:<.*>)?\(.*\{$/;
+const NAMESPACE = new RegExp(`^${MODIFIERS}namespace ([\\w$]+) \\{$`);
+const OBJECT_METHOD =
+  /^(?!(?:if|for|while|switch|catch|function|async)[(<])(?:async |[gs]et |\*)?([\w$]+)(?:<.*>)?\([^()'"`]*\)(?:: [^=]+)? \{$/;
 /** Another statement may have begun. */
 const SECOND = /[;}]/;
 const IMPORT_LIST = /^(from \S+ import \(|import (type )?\{)$/;
@@ -38,6 +38,8 @@ const CONTINUATION = /^[)>\]}][^;]*(?:[{([<:=]|=>)$/;
 interface Header {
   line: number;
   text: string;
+  /** What precedes the position, if it is on this line. */
+  lead?: string;
 }
 
 /** The holder's qualified name; null if nothing holds the position; undefined if the layout does not tell. */
@@ -47,24 +49,49 @@ export function holderByLayout(file: string, source: Source, position: Position)
   const before = own.slice(0, position.character);
   if (OUTSIDE.test(before)) return null;
   if (DOC_LINK.test(before)) return holderOfComment(file, source, position.line);
-  const indentation = own.search(/\S/);
   const isContinued = /^\s*[)>\]}]/.test(own);
-  const above = headersAbove(source, position.line, indentation + Number(isContinued));
+  const above = headersAbove(source, position.line, own.search(/\S/) + Number(isContinued));
   if (!above || !isPlainCode(source, above[0]?.line ?? position.line, position)) return undefined;
-  const chain = [...above.map(({ text }) => text), ...(isContinued ? [] : [own.trim()])];
-  const [outer = '', ...inner] = chain;
-  if (IMPORT_LIST.test(outer) && inner.length === 1) return null;
-  if (indentation === 0 && SECOND.test(before.slice(Number(isContinued)))) return undefined;
+  // What the line closes may be the holder itself.
+  if (isContinued && /;|\},/.test(before)) return undefined;
+  const last = isContinued ? [] : [{ line: position.line, text: own.trim(), lead: before.trimStart() }];
+  const names = namesIn(file, [...above, ...last]);
+  return names && names.slice(-2).join('.');
+}
 
-  const type = TYPE.exec(outer)?.slice(1).join('');
-  const nested = [...inner.slice(type ? 1 : 0), ...(isContinued ? [own] : [])];
-  if (nested.some((text) => NESTED.test(text))) return undefined;
-  if (type === undefined) return FUNCTION.exec(outer)?.slice(1).filter(Boolean).join('.') ?? valueIn(file, chain);
-  if (inner[0] === undefined) return before.includes('{') ? undefined : type;
-  if (!OPENS_BODY.test(outer)) return /\binterface /.test(outer) ? type : undefined;
-  if (inner[0].startsWith('/**')) return type;
-  const member = memberIn(file, inner[0], inner.length === 1 && !isContinued ? position.character - indentation : -1);
-  return member && [type, ...member].join('.');
+/** The names of the declarations that the headers open, outermost first. */
+function namesIn(file: string, [outer, ...inner]: Header[]): string[] | null | undefined {
+  if (!outer || SECOND.test(outer.lead ?? '')) return undefined;
+  const { text, lead } = outer;
+  if (IMPORT_LIST.test(text) && inner.length === 1) return null;
+  const space = NAMESPACE.exec(text)?.[1];
+  if (space !== undefined) {
+    const names = OUTSIDE.test(inner[0]?.lead ?? '') ? null : namesIn(file, inner);
+    return names && [space, ...names];
+  }
+  const type = TYPE.exec(text)?.slice(1).join('');
+  if (type !== undefined) {
+    if (!inner[0]) return lead?.includes('{') ? undefined : [type];
+    if (!OPENS_BODY.test(text)) return /\binterface /.test(text) ? [type] : undefined;
+    const member = memberIn(file, inner[0]);
+    return member && withNested(file, [type, ...member], inner.slice(1));
+  }
+  const callable = FUNCTION.exec(text)?.slice(1).filter(Boolean);
+  if (callable) return withNested(file, callable, inner);
+  if (isPython(file)) return /^\w+ = /.test(text) ? null : undefined;
+  return valueIn(file, text, inner);
+}
+
+/** Adds the functions that are declared further in. */
+function withNested(file: string, names: string[], inner: Header[]): string[] | undefined {
+  for (const { text, lead } of inner) {
+    if (/\bclass /.test(text)) return undefined;
+    const name = (FUNCTION.exec(text) ?? (isScript(file) ? OBJECT_METHOD.exec(text) : null))?.at(-1);
+    if (name === undefined) continue;
+    if (SECOND.test(lead ?? '')) return undefined;
+    names.push(name);
+  }
+  return names;
 }
 
 /** A doc comment belongs to what holds the declaration below it. */
@@ -79,23 +106,28 @@ function holderOfComment(file: string, source: Source, from: number): string | n
   return undefined;
 }
 
-/** No name for what the type holds directly; null for a member's own name. `character` is -1 on a later line. */
-function memberIn(file: string, header: string, character: number): string[] | null | undefined {
-  const [, modifiers = '', name] = (isGo(file) ? GO_MEMBER : MEMBER).exec(header) ?? [];
-  if (name === undefined || SECOND.test(header.slice(0, Math.max(0, character)))) return undefined;
-  if (character === modifiers.length) return null;
-  if (isPython(file) && !modifiers.includes('def ')) return /^\w+ ?[:=]/.test(header) ? [] : undefined;
+/** No name for what the type holds directly; null for a member's own name. */
+function memberIn(file: string, { text, lead }: Header): string[] | null | undefined {
+  // A comment, a call signature, a computed name.
+  if (isScript(file) && /^(\/\*\*|(readonly )?[(<[])/.test(text)) return [];
+  const [, modifiers = '', name] = (isGo(file) ? GO_MEMBER : MEMBER).exec(text) ?? [];
+  if (name === undefined || SECOND.test(lead ?? '')) return undefined;
+  if (lead === modifiers) return null;
+  if (isPython(file) && !modifiers.includes('def ')) return /^\w+ ?[:=]/.test(text) ? [] : undefined;
   return [name];
 }
 
-/** The variable or type alias that the lines belong to. An object's members have names of their own. */
-function valueIn(file: string, [outer = '', ...inner]: string[]): string | null | undefined {
-  if (isPython(file)) return /^\w+ = /.test(outer) ? null : undefined;
-  const name = VALUE.exec(outer)?.[1];
-  if (/, *[\w$]+ *=(?!>)/.test(outer.replace(/\(.*\)|<.*>/g, ''))) return undefined;
-  if (outer.endsWith('=> {') || inner.length === 0) return name;
-  const mayHoldOthers = /(,|= ([\w$.]+\()?\{)$/.test(outer) || /^[\w$]+ = /.test(inner[0] ?? '');
-  return mayHoldOthers || inner.some((text) => OBJECT_METHOD.test(text)) ? undefined : name;
+/** A variable or a type alias. An object's members have names of their own. */
+function valueIn(file: string, header: string, [first, ...inner]: Header[]): string[] | null | undefined {
+  const name = VALUE.exec(header)?.[1];
+  const hasSecondName = /,$|, *[\w$]+ *=(?!>)/.test(header.replace(/\(.*\)|<.*>/g, ''));
+  if (name === undefined || hasSecondName) return undefined;
+  if (!first) return [name];
+  if (!header.endsWith('=> {') && /^[\w$]+ = /.test(first.text)) return undefined;
+  if (!isScript(file) || !/= \{$/.test(header) || /\btype /.test(header))
+    return withNested(file, [name], [first, ...inner]);
+  const member = memberIn(file, first);
+  return member && withNested(file, [name, ...member], inner);
 }
 
 /** The nearest line above at each smaller indentation, outermost first, if they reach the margin. */

@@ -78,7 +78,7 @@ export function requireSupport(session: Session, method: string, operation: stri
 export async function locate(scope: Scope, from: Place, method: string, params: object = {}): Promise<Place[]> {
   const { session, file, position } = from;
   const { longReplies, workspace } = session.server;
-  const paging = workspace === scope.workspace ? scope.paging : undefined;
+  const paging = workspace === scope.workspace ? scope.query : undefined;
   const key = `${paging?.version} ${method} ${keyOf(from)}`;
   const kept = paging?.isLater ? longReplies.get(key) : undefined;
   const raw = kept ?? (await session.askAt(file, position, method, locations, params));
@@ -94,7 +94,7 @@ export async function definitionsOf(scope: Scope, place: Place): Promise<Place[]
   if (!session.server.supports(method)) return [];
   const known = definitions.get(session) ?? new Map<string, Place[]>();
   const found = known.get(keyOf(place)) ?? (await locate(scope, place, method));
-  if (scope.paging && found.length > 0) definitions.set(session, known.set(keyOf(place), found));
+  if (scope.query && found.length > 0) definitions.set(session, known.set(keyOf(place), found));
   return [...found];
 }
 

@@ -1,5 +1,5 @@
 // One search for references, taken up again wherever the server's own stops.
-import { readIfAllowed } from '../servers/access';
+import { readIfAllowed, readingAhead } from '../servers/access';
 import type { Scope } from '../servers/scope';
 import { wordAt } from '../workspace/words';
 import { aliasAt, importedAs } from './aliases';
@@ -60,7 +60,7 @@ export class ReferenceSearch {
     // A file with the word but no hit so far may be in a project that was loaded just now.
     const hasNews = files.some((file) => !hit.has(file));
     const due = anchors.filter((anchor) => hasNews || !this.searched.has(keyOf(anchor)));
-    await Promise.all(due.map((anchor) => this.search(anchor)));
+    await readingAhead(this.scope, files, Promise.all(due.map((anchor) => this.search(anchor))));
   }
 
   private async search(from: Place): Promise<void> {

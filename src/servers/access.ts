@@ -8,6 +8,9 @@ import { fileOf } from '../workspace/uris';
 import type { Scope } from './scope';
 import type { Server } from './server';
 
+/** A word that more files hold is a common one, and most of them are no hits. */
+const MAX_READ_AHEAD = 100;
+
 function mayRead(scope: Scope, file: string): boolean {
   if (isInside(scope.folder, file) || scope.request.otherFolders?.some((folder) => isInside(folder, file))) return true;
   const { pool } = scope.services;
@@ -17,15 +20,35 @@ function mayRead(scope: Scope, file: string): boolean {
 
 /** The path behind a server's URI (or the URI, if it names no file), which may be read from now on if trust allows. */
 export function followUri(scope: Scope, server: Server, uri: string): string {
-  const file = fileOf(uri);
+  const spelled = uri.startsWith('file:') ? pathFrom(uri) : undefined;
+  // A listed path has no link in it.
+  const file = spelled !== undefined && scope.workspace.files().has(spelled) ? spelled : fileOf(uri);
   if (file === undefined) return uri;
   const isAllowed = server.context.trusted || server.plan.libraries.some((library) => isInside(library, file));
   if (isAllowed && !isInside(scope.folder, file)) scope.services.pool.pointedAt.set(file, server.root);
   return file;
 }
 
+/** A query reads each file once: a write meanwhile is noticed at its end. */
 export function readIfAllowed(scope: Scope, file: string): Source | undefined {
-  return mayRead(scope, file) ? scope.workspace.texts.source(file) : undefined;
+  const known = scope.query?.sources.get(file);
+  if (known) return known;
+  const source = mayRead(scope, file) ? scope.workspace.texts.source(file) : undefined;
+  return source && (scope.query?.sources.set(file, source) ?? source);
+}
+
+/** While a server searches, reads the files that its answer is likely to show. */
+export async function readingAhead<T>(scope: Scope, files: string[], search: Promise<T>): Promise<T> {
+  const unread = files.length <= MAX_READ_AHEAD ? [...files] : [];
+  const readNext = (): void => {
+    const file = unread.shift();
+    if (file === undefined) return;
+    // Its lines are found when one is first asked for.
+    readIfAllowed(scope, file)?.positionAt(0);
+    setImmediate(readNext);
+  };
+  setImmediate(readNext);
+  return search.finally(() => (unread.length = 0));
 }
 
 /** A caller's path, or the one that its `file:` URI names, with links not resolved. */

@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { CancellationTokenSource, type CancellationToken, type Disposable } from 'vscode-jsonrpc';
 import type { Route } from '../config/types';
-import { groupBy } from '../platform/collections';
+import { groupBy, type RecentMap } from '../platform/collections';
 import { displayPath, isInside } from '../platform/paths';
 import { Incomplete, someOf, Unavailable } from '../platform/report';
 import { EXPIRED, within } from '../platform/waiting';
+import type { Source } from '../workspace/texts';
 import { MAX_FILES } from '../workspace/tree';
 import { admit } from './admission';
 import { type Assignment, Routing } from './routing';
@@ -27,6 +28,14 @@ export interface ScopeRequest {
   token: CancellationToken;
 }
 
+export interface Query {
+  /** It asks for a later page. */
+  isLater: boolean;
+  /** The workspace's, when it began. */
+  version: number;
+  sources: RecentMap<string, Source>;
+}
+
 export interface Group extends Assignment {
   files: [string, ...string[]];
   /** The scope of the folder that holds them. */
@@ -42,8 +51,8 @@ export interface Grouping {
 export class Scope extends Routing {
   /** Why the answer may not be right. Any of them makes it `Incomplete:`. */
   readonly gaps: Set<string>;
-  /** For a query: whether it asks for a later page, and the workspace's version when it began. */
-  paging: { isLater: boolean; version: number } | undefined;
+  /** Set for a call that only reads. */
+  query: Query | undefined;
   private readonly cancellation: CancellationTokenSource;
   private readonly sessions = new Map<string, Promise<Session>>();
   private readonly held: Disposable[];

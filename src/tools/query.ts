@@ -10,11 +10,14 @@ import type { Page } from '../navigation/rows';
 import { documentSymbol, workspaceSymbol } from '../navigation/symbols';
 import { resolveTarget, type Target } from '../navigation/target';
 import { typeHierarchy } from '../navigation/types';
+import { RecentMap } from '../platform/collections';
 import type { Report } from '../platform/report';
 import type { Scope } from '../servers/scope';
 import { MAX_ANSWER } from './render';
 import type { QueryInput } from './schemas';
 import { statusReport } from './status';
+
+const MAX_HELD_SOURCES = 200;
 
 /** What edit checks lend to the tool. */
 export interface Checking {
@@ -58,6 +61,10 @@ const OPERATIONS: Record<QueryInput['operation'], Operation> = {
 export function query(scope: Scope, input: QueryInput, allRows: boolean, checking: Checking): Promise<Report> {
   const operation = OPERATIONS[input.operation];
   const page = allRows ? { offset: 0, characters: Infinity } : { offset: input.offset ?? 0, characters: MAX_ANSWER };
-  scope.paging = { isLater: page.offset > 0, version: scope.workspace.version };
+  scope.query = {
+    isLater: page.offset > 0,
+    version: scope.workspace.version,
+    sources: new RecentMap(MAX_HELD_SOURCES),
+  };
   return operation(scope, input, page, checking);
 }
