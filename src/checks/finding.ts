@@ -87,3 +87,8 @@ export function tally(located: readonly Located[], adjective: 'new ' | '' = ''):
   ];
   return `${counts.join(' and ')} in ${plural(new Set(located.map(({ file }) => file)).size, 'file')}`;
 }
+
+/** For a finding that is only compared, and kept for long. */
+export function withoutDiagnostic(finding: Finding): Finding {
+  return { ...finding, diagnostic: undefined };
+}

@@ -31,6 +31,8 @@ export interface LaneOwner {
   readonly isWanted: boolean;
   text(file: string): string | undefined;
   worthCounting(files: string[]): string[];
+  /** No change has reached it through another file. */
+  isApart(file: string): boolean;
   inScope<T>(work: (scope: Scope) => Promise<T>, token: CancellationToken): Promise<T>;
   /** Takes in what was written meanwhile, and interrupts the lanes if there was anything. */
   advance(): Promise<void>;
@@ -141,16 +143,17 @@ export class Lane {
     const [first = ''] = waiting;
     const route = entry.diagnosticsOnly ? undefined : scope.route(first);
     const assignment = scope.assign(first, entry, route?.kind === 'server' ? route.caveats : []);
+    const here = waiting.filter((file) => scope.assign(file, entry).root === assignment.root);
     const round = new Round({
       ...{ scope, assignment, first, edits, known: this.old },
+      areApart: here.every((file) => owner.isApart(file)),
       onProgress: () => owner.progressed(),
       onSession: (session) => {
         if (this.session?.server !== session.server) owner.progressed();
         this.session = session;
       },
     });
-    const here = waiting.filter((file) => scope.assign(file, entry).root === assignment.root);
-    if (turn === 0) await round.askOldFirst(owner.worthCounting(here.filter((file) => !round.oldOf(file))));
+    if (turn === 0) await round.count(owner.worthCounting(here.filter((file) => !round.oldOf(file))));
     const { checksDiskOnly, dependsOnOrder } = (await round.session()).server.dialect;
     const files = checksDiskOnly ? here : firstWithin(scope.workspace, here, this.limitOf(turn));
     const texts = new Map(files.map((file) => [file, owner.text(file) ?? '']));

@@ -8,7 +8,7 @@ import { BaselineCopy } from './baseline-copy';
 import { askInBatches } from './batches';
 import type { Change } from './changes';
 import type { EditsSoFar } from './edits-so-far';
-import { type Finding, findingsOf } from './finding';
+import { type Finding, findingsOf, withoutDiagnostic } from './finding';
 import { aliasesOf } from './impact/aliases';
 import { importsOf } from './impact/globals';
 import type { Impact } from './impact/impact';
@@ -148,8 +148,4 @@ async function wasImported(workspace: Workspace, edits: EditsSoFar, file: string
       : (text.match(/^[ \t]*(import|from)\b.*/gm) ?? []).some((line) => offsetsOf(line, name).length > 0);
   const holders = await workspace.filesContaining(name, (other) => familyOf(other) === family);
   return holders.some((holder) => namesIt(holder, edits.origin(holder, workspace.text(holder) ?? '')?.text ?? ''));
-}
-
-function withoutDiagnostic(finding: Finding): Finding {
-  return { ...finding, diagnostic: undefined };
 }

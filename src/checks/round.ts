@@ -6,6 +6,7 @@ import type { EditsSoFar } from './edits-so-far';
 import { errorsAmong, type Finding, findingsOf, type Located } from './finding';
 import { addFixes } from './fixes';
 import type { OldFindings } from './old-findings';
+import { unchangedFindings } from './stand-ins';
 
 export interface RoundContext {
   scope: Scope;
@@ -14,6 +15,8 @@ export interface RoundContext {
   first: string;
   edits: EditsSoFar;
   known: OldFindings;
+  /** No change has reached any of its files through another. */
+  areApart: boolean;
   onSession(session: Session): void;
   onProgress(): void;
 }
@@ -27,6 +30,8 @@ export class Round {
   caveat: string | undefined;
   /** Why some of `old` are. */
   oldCaveat: string | undefined;
+  /** Those that `count` has left for later. */
+  private uncounted: string[] = [];
 
   constructor(private readonly context: RoundContext) {}
 
@@ -43,15 +48,20 @@ export class Round {
     return origin === undefined ? [] : (this.old.get(origin) ?? this.context.known.get(origin));
   }
 
-  /** Old before new leaves the server ready for fixes and queries, and may find it still on the old text. */
-  async askOldFirst(files: string[]): Promise<void> {
-    const { scope, assignment, first, edits } = this.context;
+  /**
+   * Wants these files' old findings, whatever they have now. Old before new leaves the server ready for fixes and
+   * queries, and may find it still on the old text.
+   */
+  async count(files: string[]): Promise<void> {
+    const { scope, assignment, first, edits, areApart } = this.context;
     if (files.length === 0 || edits.changes.size === 0) return;
-    const unsynced = await scope.sessionBeforeSync(assignment, first, [...edits.changes.keys()]);
-    await this.askOld(unsynced ?? (await this.session()), files, []);
+    const session =
+      (await scope.sessionBeforeSync(assignment, first, [...edits.changes.keys()])) ?? (await this.session());
+    if (areApart && session.server.behaviour.standInFor) this.uncounted = files;
+    else await this.askOld(session, files, []);
   }
 
-  /** A file with no findings now needs no old ones. */
+  /** Any other file with no findings now needs no old ones. */
   async ask(files: string[]): Promise<void> {
     const session = await this.session();
     await this.askNow(session, files);
@@ -59,11 +69,17 @@ export class Round {
       for (const [file, findings] of this.now) if (!this.oldOf(file)) this.old.set(file, findings);
       return;
     }
+    const isWanted = (file: string): boolean => this.uncounted.includes(file) || Boolean(this.now.get(file)?.length);
+    if (this.context.areApart) {
+      const open = new Map([...this.now].filter(([file]) => !this.oldOf(file) && isWanted(file)));
+      for (const [file, findings] of await unchangedFindings(session, this.context.edits, open))
+        this.old.set(file, findings);
+    }
     const unknown = [...this.now.keys()].filter((file) => !this.oldOf(file));
     const needed = unknown.filter((file) => this.now.get(file)?.length);
     // After the old text, the server would have to check each file once more to offer a fix.
     if (needed.length > 0) await addFixes(session, errorsAmong(this.likelyNew()));
-    await this.askOld(session, session.server.dialect.checksDiskOnly ? unknown : needed, needed);
+    await this.askOld(session, session.server.dialect.checksDiskOnly ? unknown : unknown.filter(isWanted), needed);
   }
 
   /** Asks for both again, in one order, and each time straight after a change has emptied the server's caches. */

@@ -45,6 +45,8 @@ export class Tracker implements LaneOwner {
   private latest: Snapshot;
   /** For each changed file, the lanes that it was given to. */
   private readonly routes = new Map<string, string>();
+  /** Every file that a change has reached through another. */
+  private readonly dependents = new Set<string>();
   private readonly gate = new Gate();
   private checkedVersion = -1;
   private settling = 0;
@@ -89,6 +91,10 @@ export class Tracker implements LaneOwner {
     return (
       this.edits.changes.has(file) || this.lanes.some(({ verdicts, stale }) => verdicts.has(file) || stale.has(file))
     );
+  }
+
+  isApart(file: string): boolean {
+    return !this.dependents.has(file) && this.edits.unknown.size === 0;
   }
 
   text(file: string): string | undefined {
@@ -239,7 +245,10 @@ export class Tracker implements LaneOwner {
         this.routes.set(file, routeKey(scope, file));
         if (after !== undefined) this.mark(scope, file, (cause) => (cause.direct = author));
       }
-      for (const file of affected) this.mark(scope, file, (cause) => cause.indirect.add(author));
+      for (const file of affected) {
+        this.dependents.add(file);
+        this.mark(scope, file, (cause) => cause.indirect.add(author));
+      }
     }
     for (const lane of this.lanes) this.tidy(lane, step.changes, written, reach);
   }

@@ -59,6 +59,8 @@ export interface Behaviour {
   partOf?(file: string): string;
   /** Fresh findings. It may return a caveat that makes the answer incomplete. */
   diagnostics?(session: Session, files: string[], report: ReportDiagnostics): Promise<string | void>;
+  /** A path beside the file, not on disk, whose text would be checked as the file's is, and that nothing imports. */
+  standInFor?(file: string): string | undefined;
   /** What a file imports counts as it is on disk, even if the server is shown other text for it. */
   importsFromDisk?: boolean;
   /** Before it is asked for an edit, which may reach into projects that it has not looked at lately. */

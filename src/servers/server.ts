@@ -114,7 +114,8 @@ export class Server {
 
   /** Opens a file whose text may differ from what the server has read of it. */
   openChanged(file: string): void {
-    if (this.documents.open(file) && this.dialect.takesOpeningForNoChange) this.documents.insist(file);
+    const mayHaveRead = this.dialect.takesOpeningForNoChange && this.workspace.texts.source(file) !== undefined;
+    if (this.documents.open(file) && mayHaveRead) this.documents.insist(file);
   }
 
   /** Resolves once the condition holds. It is tested now, and after each message from the server. */

@@ -10,7 +10,9 @@ import { pullDiagnostics } from '../diagnostics';
 import { sectionOf } from '../settings';
 import type { Dialect, LaunchContext } from '../dialect';
 
-const fileSpecs = z.object({ include: z.array(z.string()).optional(), exclude: z.array(z.string()).optional() });
+const patterns = z.array(z.string()).optional();
+const fileSpecs = z.object({ include: patterns, exclude: patterns, strict: patterns });
+type FileSpecs = z.infer<typeof fileSpecs> | undefined;
 const pyproject = z.object({ tool: z.object({ pyright: fileSpecs.optional(), basedpyright: fileSpecs.optional() }) });
 
 function subfolders(folder: string): string[] {
@@ -40,19 +42,22 @@ function sitePackagesIn(environment: string): string[] {
   return libraries.map((library) => path.join(library, 'site-packages')).filter((folder) => existsSync(folder));
 }
 
-/** Whether pyright looks at a file without its being open, by the project's `include` and `exclude`. */
-function includedBy({ root, workspace }: LaunchContext): (file: string) => boolean {
+function specsOf({ root, workspace }: LaunchContext): FileSpecs {
   const read = (name: string): string | undefined => workspace.texts.diskText(path.join(root, name));
-  let specs: z.infer<typeof fileSpecs> | undefined;
   try {
     const json = read('pyrightconfig.json');
     const tool = json === undefined ? pyproject.parse(parseToml(read('pyproject.toml') ?? '')).tool : undefined;
-    specs = tool ? (tool.pyright ?? tool.basedpyright) : fileSpecs.parse(parseJsonc(json ?? ''));
+    return tool ? (tool.pyright ?? tool.basedpyright) : fileSpecs.parse(parseJsonc(json ?? ''));
   } catch {
     // pyright also falls back to its defaults.
+    return undefined;
   }
-  const matcher = (patterns: string[]): ((file: string) => boolean) => {
-    const globs = patterns.map((pattern) => displayPath(root, path.resolve(root, pattern)));
+}
+
+/** Whether pyright looks at a file without its being open, by the project's `include` and `exclude`. */
+function includedBy(root: string, specs: FileSpecs): (file: string) => boolean {
+  const matcher = (written: string[]): ((file: string) => boolean) => {
+    const globs = written.map((pattern) => displayPath(root, path.resolve(root, pattern)));
     return picomatch(
       globs.flatMap((glob) => (glob === '.' ? ['**'] : [glob, `${glob}/**`])),
       { dot: true },
@@ -93,7 +98,8 @@ export const pyright: Dialect = {
   importsFromBeside: (file) => !/^(test_.*|.*_test|conftest)\.py$/.test(path.basename(file)),
   dependsOnOrder: true,
   attach(server) {
-    const isIncluded = includedBy(server.context);
+    const specs = specsOf(server.context);
+    const isIncluded = includedBy(server.root, specs);
     const level = sectionOf(server.plan.settings, 'python.analysis.logLevel');
     // With a quieter log it never says so, and the pull is the only signal.
     let hasListedFiles = typeof level === 'string' && /^(error|warning)$/i.test(level);
@@ -110,6 +116,11 @@ export const pyright: Dialect = {
         hasListedFiles ||= /^(Found \d+ source files?|No source files found)/.test(message);
       },
       hasLoaded: isIncluded,
+      // It leaves a hidden file out of the project, but would not be strict about it by the other's name.
+      standInFor: (file) =>
+        specs?.strict?.some((pattern) => /\.pyi?$/.test(pattern))
+          ? undefined
+          : path.join(path.dirname(file), `.sextant-old-${path.basename(file)}`),
       cover: (_session, files) =>
         Promise.resolve(files.filter((file) => !isIncluded(file) && !server.documents.pin(file))),
       // A pull says "clean" for a file that is not open; this one opens each.
