@@ -21,7 +21,8 @@ const { metafile } = await build({
   outdir: 'dist',
   bundle: true,
   platform: 'node',
-  target: 'node20',
+  // The extension, and the engine that it starts, run on VS Code's own Node, which is 22 in VS Code 1.114.
+  target: 'node22',
   mainFields: ['module', 'main'],
   external: ['vscode'],
   minify: true,

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { groupBy, uniqueBy } from '../platform/collections';
+import { uniqueBy } from '../platform/collections';
 import { plural, type Report } from '../platform/report';
 import type { Scope } from '../servers/scope';
 import { type Located, rowsOf, tally } from './finding';
@@ -32,7 +32,7 @@ export function gapsOf(scope: Scope, { lanes, edits }: Tracker): string[] {
         .filter((file) => !lane.provisional.has(file))
         .map((file) => ({ file, depth: 'none' as const, gaps: [] })),
     ].map((item) => ({ ...item, why: lane.stale.has(item.file) ? waiting : item.gaps.join(' ') }));
-    return [...groupBy(items, ({ depth, why }) => `${depth} ${why}`).values()].flatMap((group) => {
+    return [...Map.groupBy(items, ({ depth, why }) => `${depth} ${why}`).values()].flatMap((group) => {
       const files = scope.list(group.map(({ file }) => file));
       const { file = '', depth, why } = group[0] ?? {};
       if (!why) return [];

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { groupBy, uniqueBy } from '../platform/collections';
+import { uniqueBy } from '../platform/collections';
 import type { Environment } from '../platform/environment';
 import { messageOf, Unavailable } from '../platform/report';
 import { eachInSlices } from '../platform/waiting';
@@ -171,7 +171,7 @@ export class Snapshot {
       if (typeof content === 'object') inGit.push([file, content]);
       else texts.set(file, content);
     }
-    for (const [git, entries] of groupBy(inGit, ([, blob]) => blob.git)) {
+    for (const [git, entries] of Map.groupBy(inGit, ([, blob]) => blob.git)) {
       const blobs = await git.texts(entries.map(([, { id }]) => id));
       for (const [file, { id }] of entries) texts.set(file, blobs.get(id) ?? UNKNOWN);
     }
@@ -194,7 +194,7 @@ function byCheckout(workspace: Workspace): Map<string, string[]> {
     tops.set(folder, top);
     return top;
   };
-  return new Map([[workspace.root, []], ...groupBy(workspace.files().keys(), (file) => topOf(path.dirname(file)))]);
+  return new Map([[workspace.root, []], ...Map.groupBy(workspace.files().keys(), (file) => topOf(path.dirname(file)))]);
 }
 
 function isUnchanged(

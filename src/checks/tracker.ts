@@ -1,6 +1,5 @@
 import { CancellationToken } from 'vscode-jsonrpc';
 import type { ServerEntry } from '../config/types';
-import { groupBy } from '../platform/collections';
 import { Incomplete } from '../platform/report';
 import { EXPIRED, Gate, within } from '../platform/waiting';
 import { Scope } from '../servers/scope';
@@ -226,7 +225,7 @@ export class Tracker implements LaneOwner {
     ]);
     const serverOf = (file: string): string | undefined => mainEntry(scope, file)?.name;
     const byAuthor: [Author, Change[], Set<string>][] = [];
-    for (const [author, changes] of groupBy(step.changes, ({ file }) => this.context.authorOf(file))) {
+    for (const [author, changes] of Map.groupBy(step.changes, ({ file }) => this.context.authorOf(file))) {
       byAuthor.push([author, changes, await this.impact.of(scope.workspace, changes, serverOf)]);
     }
 

@@ -1,5 +1,4 @@
 import { setImmediate } from 'node:timers/promises';
-import { groupBy } from '../platform/collections';
 import { outlineOf } from '../servers/outline';
 import { anything } from '../servers/replies';
 import type { Scope } from '../servers/scope';
@@ -30,7 +29,7 @@ async function startLikelyServers(scope: Scope, tracker: Tracker): Promise<void>
     const route = config.route(file);
     return route.kind === 'server' && route.entry.diagnostics ? route.entry.name : undefined;
   };
-  const likely = [...groupBy(sources, nameOf)]
+  const likely = [...Map.groupBy(sources, nameOf)]
     .filter(([name, files]) => name !== undefined && files.length >= sources.length * MIN_SHARE)
     .sort(([, a], [, b]) => b.length - a.length)
     .slice(0, MAX_SERVERS);

@@ -3,7 +3,7 @@ import type { FullEntry, WrittenEntry } from './schema';
 
 export type Install =
   | { kind: 'shipped' }
-  /** Exact versions that are known to work together, on Node 20. The server's own package is first. */
+  /** Exact versions that are known to work together. The server's own package is first. */
   | { kind: 'npm'; packages: Readonly<Record<string, string>>; overrides?: Readonly<Record<string, string>> }
   | { kind: 'go'; module: string; version: string }
   /** What the user does, as the end of the sentence "To install it, …". */
@@ -115,11 +115,11 @@ export const CATALOG: readonly CatalogServer[] = [
   server('astro-language-server', 'Astro', 'astro-ls --stdio', files('astro', '.astro'), {
     homepage: 'https://docs.astro.build/en/editor-setup/',
     rootMarkers: ['package.json'],
-    install: npm({ '@astrojs/language-server': '2.17.4', ...TYPESCRIPT }),
+    install: npm({ '@astrojs/language-server': '2.17.5', ...TYPESCRIPT }),
   }),
   server('yaml-language-server', 'YAML', 'yaml-language-server --stdio', files('yaml', '.yaml', '.yml'), {
     homepage: 'https://github.com/redhat-developer/yaml-language-server',
-    install: npm({ 'yaml-language-server': '1.25.0' }),
+    install: npm({ 'yaml-language-server': '2.0.0' }),
     hardened: true,
   }),
   server('json', 'JSON', 'vscode-json-language-server --stdio', { '.json': 'json', '.jsonc': 'jsonc' }, VSCODE_SERVERS),
@@ -211,7 +211,7 @@ export const CATALOG: readonly CatalogServer[] = [
   server('prisma', 'Prisma', 'prisma-language-server --stdio', files('prisma', '.prisma'), {
     homepage: 'https://github.com/prisma/language-tools',
     rootMarkers: ['package.json'],
-    install: npm({ '@prisma/language-server': '31.12.10' }),
+    install: npm({ '@prisma/language-server': '31.13.0' }),
   }),
   server('nixd', 'Nix', 'nixd', files('nix', '.nix'), {
     homepage: 'https://github.com/nix-community/nixd',

@@ -1,7 +1,7 @@
 // rustup puts a rust-analyzer on PATH even where the component is missing. Only running it tells the two apart.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
-import spawn from 'cross-spawn';
+import { spawnSync } from 'cross-spawn';
 import { RecentMap } from '../platform/collections';
 import { type Environment, withoutCredentials } from '../platform/environment';
 
@@ -18,7 +18,7 @@ export class StubDetector {
     const key = [folder, environment['RUSTUP_TOOLCHAIN'], ...inputs].join('\n');
     const known = this.verdicts.get(key);
     if (known !== undefined) return known;
-    const { status } = spawn.sync(executable, args, {
+    const { status } = spawnSync(executable, args, {
       cwd: folder,
       env: { ...withoutCredentials(environment), RUSTUP_AUTO_INSTALL: '0' },
       stdio: 'ignore',

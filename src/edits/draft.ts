@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { groupBy } from '../platform/collections';
 import { canonical } from '../platform/paths';
 import { Unavailable } from '../platform/report';
 import type { Scope } from '../servers/scope';
@@ -43,7 +42,7 @@ export class Draft {
   apply(steps: Step[]): this {
     let run: TextStep[] = [];
     const flush = (): void => {
-      for (const [file, edits] of groupBy(run, (step) => step.file)) this.edit(file, edits);
+      for (const [file, edits] of Map.groupBy(run, (step) => step.file)) this.edit(file, edits);
       run = [];
     };
     for (const step of steps) {

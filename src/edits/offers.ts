@@ -4,7 +4,6 @@ import { FORGIVEN_LINES } from '../navigation/lookup';
 import { requireSupport } from '../navigation/places';
 import { rowOf } from '../navigation/rows';
 import { positionIn, resolveTarget, type TargetInput } from '../navigation/target';
-import { groupBy } from '../platform/collections';
 import { isExpected, plural, type Ambiguous, type Report, type Row } from '../platform/report';
 import { readNamed, resolvePath } from '../servers/access';
 import { codeActionsFor, type CodeAction } from '../servers/code-actions';
@@ -56,7 +55,7 @@ export async function offersAt(scope: Scope, input: TargetInput): Promise<Offers
     const faulty = occurrences(source, nameParts(symbol).at(-1) ?? '').filter((position) =>
       findings.some(({ range }) => comparePositions(range.start, position) === 0),
     );
-    const byDistance = groupBy(faulty, (position) => (line === undefined ? 0 : Math.abs(position.line + 1 - line)));
+    const byDistance = Map.groupBy(faulty, (position) => (line === undefined ? 0 : Math.abs(position.line + 1 - line)));
     const [nearest] = byDistance.get(Math.min(FORGIVEN_LINES, ...byDistance.keys())) ?? [];
     return nearest ? atPosition(scope, servers, file, nearest) : atSymbol(scope, input);
   }
@@ -141,7 +140,7 @@ async function collect(
 
 /** A title is how an action is chosen, so it fits on one row and names one action. */
 function withDistinctTitles(actions: CodeAction[]): CodeAction[] {
-  return [...groupBy(actions, ({ title }) => plainTitle(title))].flatMap(([title, namesakes]) =>
+  return [...Map.groupBy(actions, ({ title }) => plainTitle(title))].flatMap(([title, namesakes]) =>
     namesakes.map((action, index) => ({ ...action, title: index === 0 ? title : `${title} (${index + 1})` })),
   );
 }

@@ -1,5 +1,5 @@
 import type { Parsers } from '../checks/parsers';
-import { groupBy, uniqueBy } from '../platform/collections';
+import { uniqueBy } from '../platform/collections';
 import { plural, someOf, Unavailable } from '../platform/report';
 import { commonJsOnward, isDestructured, mayBeCommonJs } from '../navigation/common-js-text';
 import { isJavaScript } from '../navigation/languages';
@@ -115,7 +115,7 @@ class Rename {
 
   /** The references that keep the old name, though what they refer to does not. */
   async missed(references: Place[]): Promise<Place[]> {
-    const edits = groupBy(this.steps().filter(isText), ({ file }) => file);
+    const edits = Map.groupBy(this.steps().filter(isText), ({ file }) => file);
     const editsAt = ({ file, position }: Place): TextStep[] =>
       edits.get(file)?.filter(({ range }) => {
         const end = { ...position, character: position.character + this.word.length };

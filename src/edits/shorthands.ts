@@ -1,6 +1,5 @@
 // TypeScript turns `{ a }` into `{ a: b }`, and that into `{ a: a }`. Renaming back should leave what was there.
 import { grammarOf, type Parsers, type SyntaxNode } from '../checks/parsers';
-import { groupBy } from '../platform/collections';
 import { readIfAllowed } from '../servers/access';
 import type { Scope } from '../servers/scope';
 import { isText, type Step, type TextStep } from './steps';
@@ -8,7 +7,7 @@ import { isText, type Step, type TextStep } from './steps';
 export async function withShorthands(scope: Scope, parsers: Parsers, steps: Step[], newName: string): Promise<Step[]> {
   const widened = new Map<Step, TextStep>();
   const plain = steps.filter(isText).filter(({ newText }) => newText === newName);
-  for (const [file, edits] of groupBy(plain, (step) => step.file)) {
+  for (const [file, edits] of Map.groupBy(plain, (step) => step.file)) {
     const grammar = grammarOf(file);
     const source = readIfAllowed(scope, file);
     const isScript = grammar === 'typescript' || grammar === 'tsx' || grammar === 'javascript';

@@ -2,7 +2,6 @@
 // members' names alone. So servers that can check text that is not on disk are shown the result before it is written.
 import { findingsOf, rowsOf, type Located } from '../checks/finding';
 import { eachGroup } from '../navigation/coverage';
-import { groupBy } from '../platform/collections';
 import { plural, someOf, Unavailable } from '../platform/report';
 import type { Scope } from '../servers/scope';
 import type { Session } from '../servers/session';
@@ -53,7 +52,7 @@ async function newErrors(
   const keyOf = ({ finding }: Located): string => `${finding.line} ${finding.code}`;
   return [...(await errorsIn(session, faulty))].flatMap(([file, before]) => {
     const now = after.get(file) ?? [];
-    const old = groupBy(before, keyOf);
+    const old = Map.groupBy(before, keyOf);
     return now.length > before.length ? now.filter((error) => !old.get(keyOf(error))?.pop()) : [];
   });
 }

@@ -136,7 +136,7 @@ export class Client {
     shape: z.ZodType<P>,
     handle: (params: P, token: CancellationToken) => R | Promise<R>,
   ): void {
-    this.connection.onRequest(type.method, async (params: unknown, token: CancellationToken) => {
+    this.connection.onRequest(type.method, async (params: unknown, token: CancellationToken): Promise<unknown> => {
       const call = new CancellationTokenSource();
       this.calls.add(call);
       token.onCancellationRequested(() => call.cancel());

@@ -1,6 +1,5 @@
 // What a function calls.
 import type { Position } from 'vscode-languageserver-protocol';
-import { groupBy } from '../platform/collections';
 import type { Report } from '../platform/report';
 import { readIfAllowed } from '../servers/access';
 import { comparePositions, contains, isCallable } from '../servers/outline';
@@ -44,7 +43,7 @@ export async function outgoingCalls(scope: Scope, target: Target, page: Page, de
       ...unreported.flat(),
     ];
     return inOrder(
-      [...groupBy(calls, ({ callee }) => keyOf(callee)).values()].flatMap((same) => branchOf(scope, same)),
+      [...Map.groupBy(calls, ({ callee }) => keyOf(callee)).values()].flatMap((same) => branchOf(scope, same)),
     );
   });
   return treeReport(branches, page, ['callee', `of ${target.name}`], (branch) => sourceText(scope, branch));

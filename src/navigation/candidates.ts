@@ -1,6 +1,5 @@
 // The symbols that a name may mean.
 import type { Position } from 'vscode-languageserver-protocol';
-import { groupBy } from '../platform/collections';
 import { followUri, readIfAllowed } from '../servers/access';
 import { comparePositions, nameParts, outlineOf, type OutlineSymbol } from '../servers/outline';
 import { symbols, type RawSymbol } from '../servers/replies';
@@ -134,7 +133,7 @@ export async function candidatesFrom(scope: Scope, declarations: Declaration[]):
       return { declaration, links: new Set([declaration, ...definitions].map(keyOf)) };
     }),
   );
-  const sameNamed = groupBy(linked, ({ declaration }) => declaration.symbol?.path.join('.'));
+  const sameNamed = Map.groupBy(linked, ({ declaration }) => declaration.symbol?.path.join('.'));
   return [...sameNamed.values()].flatMap((namesakes) => {
     let symbolsFound: (typeof linked)[] = [];
     for (const next of namesakes) {

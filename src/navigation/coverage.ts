@@ -1,5 +1,4 @@
 // A server answers only for what it has loaded. Here the rest is loaded, or else named as a gap.
-import { groupBy } from '../platform/collections';
 import { Incomplete, isExpected, Unavailable } from '../platform/report';
 import type { Group, Scope } from '../servers/scope';
 import { ServerEnded } from '../servers/server';
@@ -88,7 +87,7 @@ export async function reach(scope: Scope, place: Place, word: string): Promise<R
 /** The files that a search from `from` may miss, though their server is the same, by the part that they are in. */
 export function otherParts({ server: { behaviour } }: Session, files: string[], from?: string): string[][] {
   if (!behaviour.partOf) return [];
-  const parts = groupBy(files, (file) => behaviour.partOf?.(file));
+  const parts = Map.groupBy(files, (file) => behaviour.partOf?.(file));
   parts.delete(from === undefined ? '' : behaviour.partOf(from));
   return [...parts.values()];
 }

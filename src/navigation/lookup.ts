@@ -1,5 +1,4 @@
 // Which symbols a name means, looked up in a file, near a line, or in the whole workspace.
-import { groupBy } from '../platform/collections';
 import { isInside } from '../platform/paths';
 import { Unavailable } from '../platform/report';
 import type { Group, Grouping, Scope } from '../servers/scope';
@@ -33,7 +32,7 @@ function nonEmpty(scope: Scope, candidates: Candidate[], absence: string): [Cand
 
 /** The items of the first rank that has any. */
 function best<T>(items: T[], rankOf: (item: T) => number): T[] {
-  const ranks = groupBy(items, rankOf);
+  const ranks = Map.groupBy(items, rankOf);
   return ranks.get(Math.min(...ranks.keys())) ?? [];
 }
 
@@ -99,7 +98,7 @@ export async function nearLine(
     const isPointedAt = position.line === line - 1 && offset >= 0 && offset <= (parts.at(-1) ?? '').length;
     return isPointedAt ? -1 : Math.abs(position.line + 1 - line);
   };
-  const near = groupBy(all, distanceOf);
+  const near = Map.groupBy(all, distanceOf);
   for (let distance = -1; distance <= FORGIVEN_LINES; distance++) {
     const own = declared.filter((each) => distanceOf(each) === distance);
     const [first, ...rest] =

@@ -1,5 +1,5 @@
 import type { Position, Range } from 'vscode-languageserver-protocol';
-import { groupBy, uniqueBy } from '../platform/collections';
+import { uniqueBy } from '../platform/collections';
 import { isInside } from '../platform/paths';
 import { Unavailable } from '../platform/report';
 import { followUri, readIfAllowed } from '../servers/access';
@@ -46,7 +46,7 @@ export function aligned(scope: Scope, file: string, range: Range): Range {
 }
 
 function placesFrom(scope: Scope, session: Session, raw: RawLocation[]): Place[] {
-  return [...groupBy(raw, ({ uri }) => uri)].flatMap(([uri, inFile]) => {
+  return [...Map.groupBy(raw, ({ uri }) => uri)].flatMap(([uri, inFile]) => {
     const file = followUri(scope, session.server, uri);
     return (isDeleted(scope, file) ? [] : inFile).map(({ range, containerName }) => ({
       session,

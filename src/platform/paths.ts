@@ -1,5 +1,7 @@
 import { realpathSync } from 'node:fs';
-import path, { type PlatformPath } from 'node:path';
+import path from 'node:path';
+
+type PlatformPath = typeof path.posix;
 
 /** Whether `file` is `folder` or lies below it. Both are absolute and normalised. */
 export function isInside(folder: string, file: string, { sep }: PlatformPath = path): boolean {

@@ -1,6 +1,6 @@
 import { spawn as spawnDirectly, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import path from 'node:path';
-import spawn from 'cross-spawn';
+import { spawn } from 'cross-spawn';
 import type { Environment } from './environment';
 
 export interface Command {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { CancellationTokenSource, type CancellationToken, type Disposable } from 'vscode-jsonrpc';
 import type { Route } from '../config/types';
-import { groupBy, type RecentMap } from '../platform/collections';
+import { type RecentMap } from '../platform/collections';
 import { displayPath, isInside } from '../platform/paths';
 import { Incomplete, someOf, Unavailable } from '../platform/report';
 import { EXPIRED, within } from '../platform/waiting';
@@ -127,7 +127,7 @@ export class Scope extends Routing {
         last = { folder, route, assignments: [this.assign(file, route.entry, route.caveats)] };
       return last.assignments;
     });
-    const byReason = [...groupBy(unserved, ({ reason }) => reason)];
+    const byReason = [...Map.groupBy(unserved, ({ reason }) => reason)];
     return {
       groups,
       unserved: new Map(byReason.map(([reason, items]) => [reason, items.map(({ file }) => file)])),

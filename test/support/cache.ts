@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import spawn from 'cross-spawn';
+import { spawn } from 'cross-spawn';
 import lockfile from 'proper-lockfile';
 import which from 'which';
 

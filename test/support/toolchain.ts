@@ -32,7 +32,7 @@ function only(prefix: string, programs: Record<string, string>) {
 const tools = {
   /** Only for the copy on PATH: Sextant ships its own, and TypeScript needs nothing from here. */
   'typescript-language-server': async () => ({
-    bin: [await fromNpm('typescript-language-server', 'typescript-language-server@5.3.0')],
+    bin: [await fromNpm('typescript-language-server', 'typescript-language-server@6.1.0')],
   }),
   pyright: async () => ({ bin: [await fromNpm('pyright', 'pyright@1.1.414')] }),
   python: async () => ({ bin: [await only(await pythonPrefix(), { python: 'python', python3: 'python3' })] }),
@@ -83,7 +83,7 @@ export async function toolEnvironment(...names: ToolName[]): Promise<Record<stri
   return Object.assign({ PATH: folders.join(path.delimiter), LANG: 'C.UTF-8' }, ...found.map((tool) => tool.env));
 }
 
-const TYPESCRIPT = { 5: '5.9.3', 7: '7.0.2' };
+const TYPESCRIPT = { 5: '5.9.3', 7: '7.1.2' };
 
 /** A `typescript` package for a fixture to link as its `node_modules/typescript`. */
 export async function typescriptPackage(major: keyof typeof TYPESCRIPT): Promise<string> {

@@ -1,6 +1,5 @@
 // gopls reports an import cycle in just one of its packages, which need not be the edited one.
 import path from 'node:path';
-import { groupBy } from '../../platform/collections';
 import { ancestors } from '../../platform/paths';
 import type { Workspace } from '../../workspace/workspace';
 import type { Change } from '../changes';
@@ -26,7 +25,7 @@ export function closesCycle(workspace: Workspace, { file, before, after }: Chang
       .filter((name) => `${name}/`.startsWith(`${module}/`))
       .map((name) => path.join(root, name.slice(module.length)));
   const sources = workspace.filesWhere((each) => familyOf(each) === 'go' && !each.endsWith('_test.go'));
-  const packages = groupBy(sources, (each) => path.dirname(each));
+  const packages = Map.groupBy(sources, (each) => path.dirname(each));
   const reached = new Set(foldersOf(added));
   for (const folder of reached) {
     const imports = (packages.get(folder) ?? []).flatMap((each) => importsIn(workspace.text(each)));

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { groupBy, RecentMap } from '../../platform/collections';
+import { RecentMap } from '../../platform/collections';
 import { shortHash } from '../../platform/locations';
 import { eachInSlices } from '../../platform/waiting';
 import type { FileTest, Workspace } from '../../workspace/workspace';
@@ -34,7 +34,7 @@ export class Impact {
   ): Promise<Set<string>> {
     const affected: Iterable<string>[] = [];
     const wholeFamilies = new Set(changes.map(reconfigured));
-    const importable = groupBy(changes, ({ file }) => (extensionOf(file) === '.json' ? 'script' : familyOf(file)));
+    const importable = Map.groupBy(changes, ({ file }) => (extensionOf(file) === '.json' ? 'script' : familyOf(file)));
     const servedIn =
       (family: Family): FileTest =>
       (file) =>
@@ -58,7 +58,7 @@ export class Impact {
 
     // Of any other language we know nothing, so all of its server's files may be affected.
     const unknown = (importable.get(undefined) ?? []).filter(({ file }) => !standsAlone(file));
-    for (const [server, changed] of groupBy(unknown, ({ file }) => serverOf(file))) {
+    for (const [server, changed] of Map.groupBy(unknown, ({ file }) => serverOf(file))) {
       if (server === undefined) continue;
       const isServed = (file: string): boolean => serverOf(file) === server;
       // The likeliest go first.

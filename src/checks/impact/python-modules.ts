@@ -1,6 +1,5 @@
 // Python's modules go by their package's last name too, since every package has its `models` and `utils`.
 import path from 'node:path';
-import { groupBy } from '../../platform/collections';
 import { isFolderModule, moduleName } from './modules';
 import type { Damage, Summary } from './summary';
 
@@ -32,7 +31,7 @@ export class PassedModules {
 
   /** Every module that this one may stand for. */
   async behind(module: string): Promise<string[]> {
-    this.byName ??= groupBy(this.files(), (file) => moduleName(file).replace(/-stubs$/, ''));
+    this.byName ??= Map.groupBy(this.files(), (file) => moduleName(file).replace(/-stubs$/, ''));
     const name = lastName(module);
     const found = new Set([module]);
     for (const each of found) {

@@ -1,4 +1,3 @@
-import { groupBy } from '../../platform/collections';
 import { childrenOf, descendantsOf, type SyntaxNode } from '../parsers';
 import { type Binding, bindingsOf, declarationsOf, memberNeeds } from './python-imports';
 import { endsBlock, inertStatements, MAY_NOT_RETURN, outermost } from './slice';
@@ -95,7 +94,7 @@ export const summarisePython: Summariser = (root, file) => {
     descendantsOf(node, ...IMPORTS).flatMap((statement) => bindingsOf(statement, file)),
   );
   const all = bindingsIn.flat();
-  const byLocal = groupBy(all, ({ local }) => local);
+  const byLocal = Map.groupBy(all, ({ local }) => local);
 
   const read = (node: SyntaxNode, bindings: Binding[]): Declaration[] => {
     const isDefinition = DEFINITIONS.test((node.childForFieldName('definition') ?? node).type);

@@ -1,5 +1,4 @@
 // The parts of a TypeScript statement that its types can come from.
-import { groupBy } from '../../platform/collections';
 import { childrenOf, descendantsOf, type SyntaxNode } from '../parsers';
 import { endsBlock, inertStatements, MAY_NOT_RETURN, outermost } from './slice';
 import { surfaceOf, wordsOf } from './summary';
@@ -58,7 +57,7 @@ function typedValueOf(node: SyntaxNode): SyntaxNode[] {
 /** `hidden`: no type comes from them. `lookalikes`: their words refer to no declaration. */
 function partsOf(node: SyntaxNode): { hidden: SyntaxNode[]; lookalikes: SyntaxNode[] } {
   // One walk, since each costs about as much as parsing does.
-  const parts = groupBy(descendantsOf(node, ...PARTS), ({ type }) => type);
+  const parts = Map.groupBy(descendantsOf(node, ...PARTS), ({ type }) => type);
   const all = (...types: string[]): SyntaxNode[] => types.flatMap((type) => parts.get(type) ?? []);
   const bodies = all('statement_block').filter((block) => FUNCTIONS.test(block.parent?.type ?? ''));
   const opaque = new Set(bodies.filter(isOpaqueBody));
