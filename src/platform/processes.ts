@@ -20,7 +20,7 @@ export interface ProcessTree {
 export function spawnTree({ executable, args, cwd, environment }: Command): ProcessTree {
   const isWindows = process.platform === 'win32';
   const options = { cwd, env: environment, detached: !isWindows, windowsHide: true };
-  const child = spawn(executable, args, options) as ChildProcessWithoutNullStreams;
+  const child = spawn(executable, args, options);
   const { pid } = child;
   if (!child.stdout) {
     // With no descriptor left Node makes no pipes, and its error event would end our own process.

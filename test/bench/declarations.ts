@@ -1,6 +1,6 @@
 // A seeded sample of a project's symbols, found by their text so that no contender chooses them.
 import { readdirSync } from 'node:fs';
-import fc from 'fast-check';
+import { shuffled } from '../support/random';
 import type { Sandbox } from '../support/sandbox';
 import type { Target } from './contender';
 import type { Language } from './languages';
@@ -9,10 +9,6 @@ export interface Declaration extends Target {
   kind: 'functions' | 'types';
   /** A function with overloads has several. */
   signatures: number;
-}
-
-export function shuffled<T>(items: T[], seed: number): T[] {
-  return fc.sample(fc.shuffledSubarray(items, { minLength: items.length }), { seed, numRuns: 1 })[0];
 }
 
 /** The top-level functions and types whose name is declared in one file only, in a seeded order. */

@@ -1,7 +1,7 @@
 // A TypeScript workspace of any size with the same shape throughout, so that only the size differs between two.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { seededRandom } from '../checks/seeded/edits';
+import { seededRandom } from '../support/random';
 
 const FILES_IN_A_FOLDER = 100;
 const padded = (index: number) => String(index).padStart(5, '0');

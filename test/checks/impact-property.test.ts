@@ -1,5 +1,5 @@
 import path from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
 import { Impact } from '../../src/checks/impact/impact';
@@ -80,7 +80,7 @@ test('no type or error changes in a file that an edit is said not to affect', as
   const { root, workspace } = workspaceOf({});
   const project = fc.array(declaration, { minLength: FILES * PER_FILE, maxLength: FILES * PER_FILE });
   let [reached, spared] = [0, 0];
-  const property = fc.asyncProperty(project, fc.nat(3), declaration, async (declarations, at, replacement) => {
+  const property = fc.property(project, fc.nat(3), declaration, async (declarations, at, replacement) => {
     const [before, after] = [declarations, declarations.with(at, replacement)].map(projectOf);
     const names = Object.keys(before);
     const [old, now] = [before, after].map((files) => (writeFiles(root, files), meaningsIn(root, names)));

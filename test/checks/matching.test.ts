@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { findRenames } from '../../src/checks/changes';
 import { matchFindings } from '../../src/checks/matching';
@@ -60,8 +60,8 @@ describe('which findings are new', () => {
   });
   const edit = fc.record({ kind: fc.constantFrom('insert', 'indent', 'move'), at: fc.nat(40), to: fc.nat(40) });
 
-  test('edits that add no finding leave none new, and each added one counts once', () => {
-    fc.assert(
+  test('edits that add no finding leave none new, and each added one counts once', async () => {
+    await fc.assert(
       fc.property(
         file,
         fc.array(edit, { maxLength: 4 }),

@@ -1,6 +1,6 @@
 // The schema, as read by the library behind VS Code's JSON support.
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { getLanguageService, TextDocument } from 'vscode-json-languageservice';
 import { generatedFiles } from '../../scripts/generated-files';
@@ -55,7 +55,7 @@ test('the schema finds fault with nothing, since the engine does', async () => {
   const keys = fc.constantFrom(...Object.keys({ ...entrySchema.shape, ...optionsSchema.shape }), 'other');
   const object = fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.dictionary(keys, fc.jsonValue({ maxDepth: 1 })));
   await fc.assert(
-    fc.asyncProperty(object, async (value) => {
+    fc.property(object, async (value) => {
       const text = JSON.stringify({ lspServers: { zls: value, 'a b': value }, options: value });
       const [document, , parsed] = open(`// comment\n${text.replace(/}$/, ',}')}`);
       expect(await service.doValidation(document, parsed, { comments: 'error', trailingCommas: 'error' })).toEqual([]);

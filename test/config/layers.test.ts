@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CATALOG } from '../../src/config/catalog';
 import { COPILOT_USER, COPILOT_WORKSPACE, entry, machine, USER, WORKSPACE } from './fixture';
@@ -21,10 +21,10 @@ test('each layer outranks the next, and a removed file counts on the next call',
   expect(m.route('a.ts').entry).toMatchObject({ name: 'typescript-language-server', executable: undefined });
 });
 
-test('the first written entry wins, whatever the names', () => {
+test('the first written entry wins, whatever the names', async () => {
   const m = machine();
   const names = fc.uniqueArray(fc.constantFrom('b', '10', '2', '1', '__proto__', 'constructor', 'a'), { minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(names, (order) => {
       m.write(WORKSPACE, `{"lspServers":{${order.map((name) => `"${name}":${JSON.stringify(entry('.x'))}`)}}}`);
       expect(m.route('a.x').entry.name).toBe(order[0]);
@@ -207,7 +207,7 @@ test('each key of the catalog reaches its own server', () => {
   expect(m.route('a.ps1').reason).toContain('PSES_BUNDLE_PATH is not set');
 });
 
-test('no text makes loading or reviewing throw', () => {
+test('no text makes loading or reviewing throw', async () => {
   const m = machine();
   const keys = fc.constantFrom(
     'command',
@@ -230,7 +230,7 @@ test('no text makes loading or reviewing throw', () => {
     fc.record({ servers: value }),
     value,
   );
-  fc.assert(
+  await fc.assert(
     fc.property(file, fc.option(fc.nat(200), { freq: 2, nil: undefined }), (content, cut) => {
       const text = JSON.stringify(content).slice(0, cut);
       m.write(USER, text);

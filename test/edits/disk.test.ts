@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { PartlyApplied, writeChanges } from '../../src/edits/disk';
 import { offsetAfter, spansOf, withSpans } from '../../src/edits/spans';
@@ -86,10 +86,10 @@ test('if taking it back fails too, the files are named', () => {
   );
 });
 
-test('only the spans differ, in whatever order they come, and what follows them keeps its place', () => {
+test('only the spans differ, in whatever order they come, and what follows them keeps its place', async () => {
   const piece = fc.array(fc.constantFrom('a', 'é', '😀', ' ', '\r\n'), { maxLength: 4 }).map((parts) => parts.join(''));
   const part = fc.record({ kept: piece.map((text) => `|${text}`), old: piece, fresh: piece, order: fc.nat() });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(part), (parts) => {
       const before = `${parts.map(({ kept, old }) => kept + old).join('')}$\r\n`;
       const source = sourceFrom('/a', before);

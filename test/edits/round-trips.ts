@@ -1,7 +1,7 @@
 // Seeded renames and moves on rxjs. The judge is the compiler, run apart from the language server.
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import fc from 'fast-check';
+import { shuffled } from '../support/random';
 import ts from 'typescript';
 import { copyRealProject } from '../support/real-projects';
 import type { Sandbox } from '../support/sandbox';
@@ -33,11 +33,7 @@ export async function* roundTrips(sandbox: Sandbox, { seed = 1, renames = 30, mo
   const compile = compilerFor(sandbox.folder);
   const { errors, sources } = compile();
   const bytes = treeOf(sandbox.folder);
-  const pick = <T>(items: T[], count: number, salt: number) =>
-    fc.sample(fc.shuffledSubarray(items, { minLength: count, maxLength: count }), {
-      seed: seed * 100 + salt,
-      numRuns: 1,
-    })[0];
+  const pick = <T>(items: T[], count: number, salt: number) => shuffled(items, seed * 100 + salt).slice(0, count);
 
   async function roundTrip(what: string, operation: string, forth: object, back: () => object): Promise<RoundTrip> {
     const since = performance.now();

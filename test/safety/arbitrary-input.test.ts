@@ -1,6 +1,6 @@
 // Whatever comes from outside gives a result or a clear error, through the built engine, which logs any fault of its own.
 import { pathToFileURL } from 'node:url';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { type Answer, HookRequest, QueryRequest, ValidateRequest } from '../../src/engine/protocol';
 import { Framing } from '../../src/servers/framing';
@@ -85,7 +85,7 @@ test('tool input', async () => {
     title: symbol,
   });
   await fc.assert(
-    fc.asyncProperty(mostly(query), edit, async (input, change) => {
+    fc.property(mostly(query), edit, async (input, change) => {
       expectClear(await send(QueryRequest.method, { input }));
       expectClear(await send('sextant/edit', { input: { ...change, preview: true } }));
     }),
@@ -113,7 +113,7 @@ test('hook input', async () => {
     ['hook_event_name'],
   );
   await fc.assert(
-    fc.asyncProperty(mostly(payload), async (payload) => {
+    fc.property(mostly(payload), async (payload) => {
       const reply = JSON.stringify(await send(HookRequest.method, { payload }));
       expect(reply).toMatch(/^null$|"additionalContext":"Incomplete: /);
     }),
@@ -153,7 +153,7 @@ test('server replies', async () => {
   const target = fc.constantFrom({ symbol: 'one' }, { filePath: 'a.fake', line: 2, character: 1 });
   let run = 0;
   await fc.assert(
-    fc.asyncProperty(replies, target, async (replies, target) => {
+    fc.property(replies, target, async (replies, target) => {
       // New text, so that no outline is remembered.
       sandbox.write({ '../replies.json': JSON.stringify(replies), 'a.fake': `one two\none()\n${run++}` });
       for (const operation of QUERY_OPERATIONS.filter((each) => each !== 'checkEdits')) {
@@ -198,7 +198,7 @@ test('lsp.json text', async () => {
     ),
   );
   await fc.assert(
-    fc.asyncProperty(content, async (content) => {
+    fc.property(content, async (content) => {
       sandbox.write({ '.mework/lsp.json': content, '../replies.json': '[null]' });
       expectClear(await send(ValidateRequest.method, {}));
       expectClear(await send(QueryRequest.method, { input: { operation: 'documentSymbol', filePath: 'a.fake' } }));
@@ -207,14 +207,14 @@ test('lsp.json text', async () => {
   );
 });
 
-test("a server's frames are counted wherever the chunks are cut", () => {
+test("a server's frames are counted wherever the chunks are cut", async () => {
   const type = fc.constantFrom('', 'Content-Type: application/vscode-jsonrpc; charset=utf-8\r\n');
   const frame = fc
     .tuple(fc.string({ minLength: 1, unit: 'binary' }), type, fc.constantFrom(1, 300))
     .map(
       ([text, type, times]) => `${type}Content-Length: ${Buffer.byteLength(text) * times}\r\n\r\n${text.repeat(times)}`,
     );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(frame), fc.oneof(fc.integer({ min: 1, max: 30 }), fc.constant(65_536)), (frames, size) => {
       const bytes = Buffer.from(frames.join(''));
       const framing = new Framing();

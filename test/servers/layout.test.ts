@@ -65,8 +65,12 @@ test.each([
       const holder = /^\s+\w/.test(text) && holderByLayout(file, source, { line, character: text.length - 1 });
       if (!holder) continue;
       named++;
-      const around = spans.filter(({ from, to }) => from <= line + 1 && line + 1 <= to).map(({ name }) => name);
-      expect(around, `${file}:${line + 1}`).toContain(holder.split('.').at(-1));
+      const around = spans.filter(({ from, to }) => from <= line + 1 && line + 1 <= to);
+      // The tool's outline leaves out the functions that are declared inside another.
+      const locals = lines
+        .slice(around.at(-1)?.from ?? line, line + 1)
+        .map((each) => /^\s*(?:async )?(?:(?:def|function\*?) (\w+)|(\w+)[(<].*\{$)/.exec(each)?.slice(1).join(''));
+      expect([...around.map(({ name }) => name), ...locals], `${file}:${line + 1}`).toContain(holder.split('.').at(-1));
     }
   }
   expect(named).toBeGreaterThan(500);

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import fc from 'fast-check';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
 import { inputAt } from '../support/places';
+import { shuffled } from '../support/random';
 import { copyRealProject } from '../support/real-projects';
 import { sandboxForTest } from '../support/sandbox';
 
@@ -53,7 +53,7 @@ test("on rxjs, references by name for 50 symbols equal the compiler's", async ()
   };
   const sample = declarations(program).flatMap((kind, index) => {
     const size = [14, 12, 12, 12][index];
-    return fc.sample(fc.shuffledSubarray(kind, { minLength: size, maxLength: size }), { seed: 1, numRuns: 1 })[0];
+    return shuffled(kind, 1).slice(0, size);
   });
   expect(sample).toHaveLength(50);
 

@@ -1,8 +1,7 @@
 // A TypeScript and a Python project whose right answers are known for every text that their files have had.
 import { renameSync, rmSync } from 'node:fs';
 import type { Sandbox } from '../support/sandbox';
-
-export type Random = (below: number) => number;
+import type { Random } from '../support/random';
 type Rows = Map<string, number[]>;
 /** No calls: the file does not exist. */
 interface Version {

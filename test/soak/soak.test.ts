@@ -3,11 +3,11 @@
 import { readFileSync, renameSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { ENGINE, pidsIn, processesIn } from '../support/processes';
 import { CLI, type Sandbox, sandboxForTest } from '../support/sandbox';
-import { Project, type Random } from './project';
+import { seededRandom } from '../support/random';
+import { Project } from './project';
 
 const CALLS = Number(process.env.SEXTANT_SOAK_CALLS ?? 400);
 const SEED = Number(process.env.SEXTANT_SEED ?? 1);
@@ -21,11 +21,6 @@ const DEADLINE_MS = 4 * WAIT_MS;
 const CAUSED =
   /^Unavailable: .*(ended by SIGKILL|lost its tsserver|was stopped: |engine did not answer|has just changed)/;
 
-function seeded(seed: number): Random {
-  const numbers = fc.sample(fc.noBias(fc.infiniteStream(fc.nat(), { noHistory: true })), { seed, numRuns: 1 })[0];
-  return (below) => numbers.next().value % below;
-}
-
 async function mcpClient({ folder, env }: Sandbox) {
   const client = new Client({ name: 'soak', version: '1' });
   await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], cwd: folder, env }));
@@ -38,7 +33,7 @@ const megabytesOf = (pid: number) =>
   Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) >> 10;
 
 test(`${CALLS} calls`, { timeout: 180_000 + CALLS * 200 }, async () => {
-  const random = seeded(SEED);
+  const random = seededRandom(SEED);
   const options = { warmupTimeout: WAIT_MS, retryAfter: 200 };
   const sandbox = await sandboxForTest({ tools: ['pyright'], options });
   const project = new Project(sandbox, random);

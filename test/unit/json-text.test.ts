@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { expect, test } from 'vitest';
 import { withoutValue, withValue } from '../../src/clients/setup/json-text';
@@ -24,8 +24,8 @@ function read(text: string) {
 const notes = (text: string) => text.split('note').length;
 const options = { seed: 1, numRuns: 1000 };
 
-test('adding a member changes no other value or comment, nor does removing it again', () => {
-  fc.assert(
+test('adding a member changes no other value or comment, nor does removing it again', async () => {
+  await fc.assert(
     fc.property(documents, (text) => {
       const added = withValue(text, ['hooks', 'Stop', 0], { x: [1] });
       expect(read(added)).toEqual({ ...read(text), hooks: { Stop: [{ x: [1] }] } });
@@ -37,8 +37,8 @@ test('adding a member changes no other value or comment, nor does removing it ag
   );
 });
 
-test('removing any member keeps the other values and every comment', () => {
-  fc.assert(
+test('removing any member keeps the other values and every comment', async () => {
+  await fc.assert(
     fc.property(documents, (text) => {
       const removed = withoutValue(text, ['b']);
       expect(read(removed)).toEqual({ ...read(text), b: undefined });

@@ -1,7 +1,7 @@
 // One package's references and new errors, by both compilers.
-import { Editor, type Files, seededRandom } from '../../checks/seeded/edits';
+import { Editor, type Files } from '../../checks/seeded/edits';
 import { Sandbox } from '../../support/sandbox';
-import { shuffled } from '../declarations';
+import { seededRandom, shuffled } from '../../support/random';
 import { type Errors, nativeCompiler, ownCompiler } from './compilers';
 import { type Package, unpack } from './packages';
 

@@ -8,7 +8,8 @@ import { cached } from '../../support/cache';
 import { copyRealProject } from '../../support/real-projects';
 import { type Sandbox, sandboxForTest } from '../../support/sandbox';
 import { type CompilerError, pyrightErrors, tscErrors } from './compilers';
-import { Editor, type Files, type Line, python, type Random, seededRandom, typescript } from './edits';
+import { type Random, seededRandom } from '../../support/random';
+import { Editor, type Files, type Line, python, typescript } from './edits';
 
 const EDITS = Number(process.env.SEXTANT_SEEDED_EDITS ?? 4);
 const SEED = Number(process.env.SEXTANT_SEED ?? 1);

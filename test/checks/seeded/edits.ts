@@ -1,5 +1,6 @@
 // Seeded edits to a real project. Every line keeps an id through them, so that which errors are old is known from
 // the edits themselves, and not from a diff like the one under test.
+import type { Random } from '../../support/random';
 import path from 'node:path';
 
 export interface Line {
@@ -8,7 +9,6 @@ export interface Line {
 }
 /** Lines by the file's path in the project. An edit replaces the arrays that it changes. */
 export type Files = Map<string, Line[]>;
-export type Random = (below: number) => number;
 
 export interface Language {
   extension: string;
@@ -50,14 +50,6 @@ export const python: Language = {
   wrongStatement: (name) => `    ${name}: int = "text"`,
   reImport: (line, from, to) => line.replace(new RegExp(`^(\\s*from [\\w.]*\\.)${from} import`), `$1${to} import`),
 };
-
-export function seededRandom(seed: number): Random {
-  let state = seed;
-  return (below) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * below);
-  };
-}
 
 export class Editor {
   private lastId = 0;
