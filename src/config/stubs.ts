@@ -1,7 +1,7 @@
 // rustup puts a rust-analyzer on PATH even where the component is missing. Only running it tells the two apart.
+import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { spawnSync } from 'cross-spawn';
 import { RecentMap } from '../platform/collections';
 import { type Environment, withoutCredentials } from '../platform/environment';
 

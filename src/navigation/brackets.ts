@@ -1,4 +1,4 @@
-// Just enough reading of source text to show a call whole. It never decides which symbol is meant.
+// Just enough reading of source text to show a call whole, or to see where a declaration ends. It never decides which symbol is meant.
 
 const MAX_SPAN = 100_000;
 const MAX_CALL = 160;
@@ -10,6 +10,7 @@ const COMMENT = /(?<=\s)(?:\/\/|#) [^\n]*|\/\*[^]*?\*\//;
 const PATTERN =
   /\/(?<=(?:[(,=:[&|?]|(?<![\w)\]])!|=>|\breturn)\s{0,40}\/)(?![*/,)])(?:[^/\\\n[]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\//;
 const TOKEN = new RegExp(`${STRING.source}|(${COMMENT.source})|${PATTERN.source}|[()[\\]{}]`, 'g');
+const SEPARATED = new RegExp(`${TOKEN.source}|=>|[,;>]|(?<=\\w)<(?![<=])|<(?=[A-Z\\r\\n]|const )`, 'g');
 const TO_ARGUMENTS = /^(?:\?\.|!)?\s*(?:(?:::)?<[^;()]*?(?:\([^;()]*\)[^;()]*?)*?>|\[[\w\s,.*]*\])?\(/;
 
 /** The offset of the bracket that closes the one at `opening`. */
@@ -20,6 +21,22 @@ export function closingOf(text: string, opening: number): number | undefined {
     else if (')]}'.includes(token) && --depth === 0) return opening + index;
   }
   return undefined;
+}
+
+/** Whether a script's declaration, of which this is the start, has ended at a comma or a semicolon of its own. */
+export function hasEnded(code: string): boolean {
+  const open: string[] = [];
+  for (const [token] of code.matchAll(SEPARATED)) {
+    if (/^[([{<]$/.test(token)) open.push(token);
+    else if (token === '>' && open.at(-1) === '<') open.pop();
+    else if (/^[,;]$/.test(token) && open.length === 0) return true;
+    else if (/^[)\]}]$/.test(token)) {
+      // What looked like type arguments was a comparison.
+      while (open.at(-1) === '<') open.pop();
+      if (open.pop() === undefined) return true;
+    }
+  }
+  return false;
 }
 
 /** The offset of the parenthesis that makes the name which ends at `nameEnd` a call. */

@@ -3,6 +3,7 @@
 import type { Position } from 'vscode-languageserver-protocol';
 import type { Source } from '../workspace/texts';
 import { lineText } from '../workspace/words';
+import { hasEnded } from './brackets';
 import { isGo, isPython, isScript } from './languages';
 
 const LANGUAGES = /\.([cm]?[jt]sx?|pyi?|go|rs)$/;
@@ -18,10 +19,10 @@ const OUTSIDE = new RegExp(
 const FUNCTION = new RegExp(`^${MODIFIERS}(?:function\\*? |def |fn |func ${RECEIVER})([\\w$]+) ?[(<[]`);
 const VALUE = new RegExp(`^${MODIFIERS}(?:const|let|var|type) ([\\w$]+)(?:[:<]| =)`);
 const TYPE = new RegExp(
-  `^${MODIFIERS}(?:(?:class|interface) (?!extends)([\\w$]+)|type (\\w+)(?:\\[.*\\])? (?:struct|interface) \\{$)`,
+  `^${MODIFIERS}(?:(?:class|interface) (?!extends|implements)([\\w$]+)|type (\\w+)(?:\\[.*\\])? (?:struct|interface) \\{$)`,
 );
 const MEMBER = new RegExp(`^(${MODIFIERS}(?:def |[gs]et )?)([\\w$]+)[?!]?(?:[(<:]| =)`);
-const GO_MEMBER = /^()(\w+)(?:\(|\s+[^\s/`])/;
+const GO_MEMBER = /^()(\w+)(?:\(|\s+[^\s/`|])/;
 const NAMESPACE = new RegExp(`^${MODIFIERS}namespace ([\\w$]+) \\{$`);
 const OBJECT_METHOD =
   /^(?!(?:if|for|while|switch|catch|function|async)[(<])(?:async |[gs]et |\*)?([\w$]+)(?:<.*>)?\([^()'"`]*\)(?:: [^=]+)? \{$/;
@@ -31,9 +32,14 @@ const IMPORT_LIST = /^(from \S+ import \(|import (type )?\{)$/;
 /** Its brace opens the body, and not an argument of its base. */
 const OPENS_BODY = /([^<(,=&| ] ?\{|:)$/;
 const DOC_LINK = /^\s*(\/\*)?\*(?:[^*]|\*(?!\/))*\{@link\w* [^}]*$/;
-const COMMENT = /^($|\/[/*]|\*|#)/;
+/** In a script `#` and `*` also begin a method's name. */
+const COMMENT = /^($|\/[/*]|\*(\s|\/|$))/;
+const QUOTES = /`|"""|'''/g;
 /** It closes what an earlier line opened, and opens more. */
-const CONTINUATION = /^[)>\]}][^;]*(?:[{([<:=]|=>)$/;
+const CONTINUATION = /^(?![)>\]}]+,)[)>\]}][^;]*(?:[{([<:=]|=>)$/;
+
+/** The offsets of the quotes that can span lines. */
+const quotes = new WeakMap<Source, number[][]>();
 
 interface Header {
   line: number;
@@ -47,16 +53,27 @@ export function holderByLayout(file: string, source: Source, position: Position)
   const own = lineText(source, position.line);
   if (!LANGUAGES.test(file) || own.length > MAX_LINE) return undefined;
   const before = own.slice(0, position.character);
-  if (OUTSIDE.test(before)) return null;
   if (DOC_LINK.test(before)) return holderOfComment(file, source, position.line);
+  if (mayBeQuoted(source, position)) return undefined;
+  if (OUTSIDE.test(before)) return null;
   const isContinued = /^\s*[)>\]}]/.test(own);
-  const above = headersAbove(source, position.line, own.search(/\S/) + Number(isContinued));
-  if (!above || !isPlainCode(source, above[0]?.line ?? position.line, position)) return undefined;
-  // What the line closes may be the holder itself.
-  if (isContinued && /;|\},/.test(before)) return undefined;
+  const above = headersAbove(file, source, position.line, own.search(/\S/) + Number(isContinued));
+  if (!above || (isContinued && before.includes(';'))) return undefined;
   const last = isContinued ? [] : [{ line: position.line, text: own.trim(), lead: before.trimStart() }];
-  const names = namesIn(file, [...above, ...last]);
+  const headers = [...above, ...last];
+  const since = ({ line }: Header): string => source.getText({ start: { line, character: 0 }, end: position });
+  if (!headers[0] || mayBeQuoted(source, { line: headers[0].line, character: 0 })) return undefined;
+  const code = since(headers[0]);
+  if (code.split('/*').length !== code.split('*/').length) return undefined;
+  // A variable or a member may be the first of a list.
+  const listed = isScript(file) ? headers.filter((header, index) => mayHaveSibling(header, headers[index - 1])) : [];
+  const names = listed.some((header) => hasEnded(since(header))) ? undefined : namesIn(file, headers);
   return names && names.slice(-2).join('.');
+}
+
+function mayHaveSibling({ text }: Header, outer: Header | undefined): boolean {
+  if (!outer || NAMESPACE.test(outer.text)) return VALUE.test(text);
+  return OBJECT_METHOD.test(text) || ((TYPE.test(outer.text) || outer.text.endsWith('= {')) && MEMBER.test(text));
 }
 
 /** The names of the declarations that the headers open, outermost first. */
@@ -120,10 +137,7 @@ function memberIn(file: string, { text, lead }: Header): string[] | null | undef
 /** A variable or a type alias. An object's members have names of their own. */
 function valueIn(file: string, header: string, [first, ...inner]: Header[]): string[] | null | undefined {
   const name = VALUE.exec(header)?.[1];
-  const hasSecondName = /,$|, *[\w$]+ *=(?!>)/.test(header.replace(/\(.*\)|<.*>/g, ''));
-  if (name === undefined || hasSecondName) return undefined;
-  if (!first) return [name];
-  if (!header.endsWith('=> {') && /^[\w$]+ = /.test(first.text)) return undefined;
+  if (name === undefined || !first) return name === undefined ? undefined : [name];
   if (!isScript(file) || !/= \{$/.test(header) || /\btype /.test(header))
     return withNested(file, [name], [first, ...inner]);
   const member = memberIn(file, first);
@@ -131,14 +145,15 @@ function valueIn(file: string, header: string, [first, ...inner]: Header[]): str
 }
 
 /** The nearest line above at each smaller indentation, outermost first, if they reach the margin. */
-function headersAbove(source: Source, from: number, indentation: number): Header[] | undefined {
+function headersAbove(file: string, source: Source, from: number, indentation: number): Header[] | undefined {
   const headers: Header[] = [];
   let limit = indentation;
   for (let line = from - 1; limit > 0 && line >= Math.max(0, from - MAX_LINES_UP); line--) {
     const whole = lineText(source, line);
     const indent = whole.search(/\S/);
     const text = whole.trim();
-    if (indent >= limit || COMMENT.test(text)) continue;
+    if (indent >= limit || COMMENT.test(text) || (text.startsWith('#') && !isScript(file))) continue;
+    if (text.length > MAX_LINE) return undefined;
     if (CONTINUATION.test(text)) {
       limit = indent + 1;
       continue;
@@ -151,9 +166,17 @@ function headersAbove(source: Source, from: number, indentation: number): Header
   return limit === 0 ? headers : undefined;
 }
 
-/** Whether no string or comment that spans lines could have held the header. */
-function isPlainCode(source: Source, line: number, end: Position): boolean {
-  const text = source.getText({ start: { line, character: 0 }, end });
-  const count = (mark: string): number => text.split(mark).length - 1;
-  return ['`', '"""', "'''"].every((quote) => count(quote) % 2 === 0) && count('/*') === count('*/');
+/** Whether a string that spans lines may hold the position. With a stray quote in the file, any may. */
+function mayBeQuoted(source: Source, position: Position): boolean {
+  if (!quotes.has(source)) {
+    const kinds = Map.groupBy(source.getText().matchAll(QUOTES), ([quote]) => quote);
+    quotes.set(
+      source,
+      [...kinds.values()].map((marks) => marks.map(({ index }) => index)),
+    );
+  }
+  const offset = source.offsetAt(position);
+  return (quotes.get(source) ?? []).some(
+    (marks) => marks.length % 2 === 1 || marks.findLastIndex((mark) => mark < offset) % 2 === 0,
+  );
 }

@@ -20,7 +20,8 @@ export interface ProcessTree {
 export function spawnTree({ executable, args, cwd, environment }: Command): ProcessTree {
   const isWindows = process.platform === 'win32';
   const options = { cwd, env: environment, detached: !isWindows, windowsHide: true };
-  const child = spawn(executable, args, options);
+  // cross-spawn refuses a path that cmd.exe would misread, even for a program that needs no shell.
+  const child = (/\.exe$/i.test(executable) ? spawnDirectly : spawn)(executable, args, options);
   const { pid } = child;
   if (!child.stdout) {
     // With no descriptor left Node makes no pipes, and its error event would end our own process.

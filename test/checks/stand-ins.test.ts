@@ -5,7 +5,7 @@ import { sandboxForTest } from '../support/sandbox';
 import { findingsIn } from './agent';
 
 const files = {
-  'shop/__init__.py': '',
+  'shop/__init__.py': 'from .prices import price\nprint(prices)\n',
   'shop/prices.py': 'def price(count: int) -> int:\n    return count\n',
   'shop/cart.py': [
     'from .prices import price',
@@ -47,7 +47,7 @@ test("pyright: an edited file's old text is checked beside it, and believed only
   expect(readdirSync(sandbox.path('shop')).filter((name) => name.startsWith('.'))).toEqual([]);
   for (const operation of ['findReferences', 'incomingCalls', 'workspaceSymbol']) {
     const symbol = operation === 'workspaceSymbol' ? 'total' : 'price';
-    expect(await sandbox.ask(operation, { symbol })).toMatch(/^(3 references|1 call|1 symbol) .* in [12] files?\n/);
+    expect(await sandbox.ask(operation, { symbol })).toMatch(/^(4 references|1 call|1 symbol) .* in [13] files?\n/);
   }
 
   expect(await verdictOn(edited('shop/cart.py', 'count = 1', 'count = "1"'))).toEqual([
@@ -57,6 +57,11 @@ test("pyright: an edited file's old text is checked beside it, and believed only
   expect(await verdictOn(edited('shop/cart.py', 'old: str', 'old: int'))).toEqual(['No new errors, 1 fixed']);
   expect(await verdictOn(edited('shop/item.py', '        show', '        pass\n        show'))).toEqual([
     'No new errors',
+  ]);
+  // Only in a file of this name does the import bind the submodule too.
+  expect(await verdictOn(edited('shop/__init__.py', 'from .prices import price\n', ''))).toEqual([
+    '1 new error in 1 file',
+    'shop/__init__.py:1',
   ]);
   // The old text fails beside the new dependency, just as the new text does.
   const both = {

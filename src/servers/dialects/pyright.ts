@@ -11,7 +11,7 @@ import { sectionOf } from '../settings';
 import type { Dialect, LaunchContext } from '../dialect';
 
 const patterns = z.array(z.string()).optional();
-const fileSpecs = z.object({ include: patterns, exclude: patterns, strict: patterns });
+const fileSpecs = z.object({ include: patterns, exclude: patterns, strict: patterns, extends: z.string().optional() });
 type FileSpecs = z.infer<typeof fileSpecs> | undefined;
 const pyproject = z.object({ tool: z.object({ pyright: fileSpecs.optional(), basedpyright: fileSpecs.optional() }) });
 
@@ -68,6 +68,13 @@ function includedBy(root: string, specs: FileSpecs): (file: string) => boolean {
   return (file) => included(displayPath(root, file)) && !excluded(displayPath(root, file));
 }
 
+/** Whether the file may be checked otherwise under another name: a package's own, a stub, or one that is made strict. */
+function mayGoByName(file: string, specs: FileSpecs): boolean {
+  const namesFiles =
+    specs?.extends !== undefined || specs?.strict?.some((pattern) => /\.pyi?$|[*?][^/]*$/.test(pattern));
+  return Boolean(namesFiles) || /^__\w+__\.py$|\.pyi$/.test(path.basename(file));
+}
+
 export const pyright: Dialect = {
   matches: (commandLine) => /\b(based)?pyright\b/.test(commandLine),
   recognises: ({ capabilities }) =>
@@ -116,11 +123,9 @@ export const pyright: Dialect = {
         hasListedFiles ||= /^(Found \d+ source files?|No source files found)/.test(message);
       },
       hasLoaded: isIncluded,
-      // It leaves a hidden file out of the project, but would not be strict about it by the other's name.
+      // It leaves a hidden file out of the project.
       standInFor: (file) =>
-        specs?.strict?.some((pattern) => /\.pyi?$/.test(pattern))
-          ? undefined
-          : path.join(path.dirname(file), `.sextant-old-${path.basename(file)}`),
+        mayGoByName(file, specs) ? undefined : path.join(path.dirname(file), `.sextant-old-${path.basename(file)}`),
       cover: (_session, files) =>
         Promise.resolve(files.filter((file) => !isIncluded(file) && !server.documents.pin(file))),
       // A pull says "clean" for a file that is not open; this one opens each.
