@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { CancellationTokenSource } from 'vscode-jsonrpc';
 import { after } from '../platform/waiting';
 import type { Scope } from '../servers/scope';
@@ -120,9 +121,11 @@ export class HeadStart {
       // An interrupted compiler forgets its types, which costs a call more than waiting for a short step does.
       const isLong = bytesOf(workspace, files) > STEP.bytes + MAX_FILE_BYTES;
       const yielding = taken.event(() => (isLong || workspace.version !== version) && cancellation.cancel());
-      const { found, caveat } = await session
-        .diagnostics(files, entry.requestTimeout)
-        .finally(() => yielding.dispose());
+      const [{ found, caveat }] = await Promise.all([
+        session.diagnostics(files, entry.requestTimeout).finally(() => yielding.dispose()),
+        // Once the server has its request.
+        setImmediate().then(() => tracker.impact.prepare(workspace, files)),
+      ]);
       await workspace.refresh();
       if (workspace.version !== version || cancellation.token.isCancellationRequested) return false;
       for (const file of files) this.tried.add(file);

@@ -5,6 +5,7 @@ import type { Scope } from '../servers/scope';
 import { ServerEnded } from '../servers/server';
 import type { Session } from '../servers/session';
 import { BATCH, firstWithin, type Limit } from './batches';
+import type { EarlyCheck } from './early-check';
 import type { EditsSoFar } from './edits-so-far';
 import { type Evidence, explainedBy } from './evidence';
 import { errorsAmong, type Finding, type FindingsIn } from './finding';
@@ -25,6 +26,8 @@ export interface LaneOwner {
   readonly impact: Impact;
   readonly parsers: Parsers;
   readonly edits: EditsSoFar;
+  /** Of the latest edit. */
+  readonly early: EarlyCheck | undefined;
   /** Somebody is waiting for all verdicts. */
   readonly isSettling: boolean;
   /** Somebody may still want the result. */
@@ -139,13 +142,13 @@ export class Lane {
   /** Checks some of the files that share a root with the first. Nothing counts until the result is called. */
   private async ask(scope: Scope, entry: ServerEntry, waiting: string[], turn: number): Promise<() => void> {
     const { owner } = this;
-    const { edits } = owner;
+    const { edits, early } = owner;
     const [first = ''] = waiting;
     const route = entry.diagnosticsOnly ? undefined : scope.route(first);
     const assignment = scope.assign(first, entry, route?.kind === 'server' ? route.caveats : []);
     const here = waiting.filter((file) => scope.assign(file, entry).root === assignment.root);
     const round = new Round({
-      ...{ scope, assignment, first, edits, known: this.old },
+      ...{ scope, assignment, first, edits, early, known: this.old },
       areApart: here.every((file) => owner.isApart(file)),
       onProgress: () => owner.progressed(),
       onSession: (session) => {

@@ -2,6 +2,7 @@ import type { Assignment } from '../servers/routing';
 import type { Scope } from '../servers/scope';
 import type { Session } from '../servers/session';
 import { askInBatches } from './batches';
+import type { EarlyCheck } from './early-check';
 import type { EditsSoFar } from './edits-so-far';
 import { errorsAmong, type Finding, findingsOf, type Located } from './finding';
 import { addFixes } from './fixes';
@@ -14,6 +15,7 @@ export interface RoundContext {
   /** A file to start the server for. */
   first: string;
   edits: EditsSoFar;
+  early: EarlyCheck | undefined;
   known: OldFindings;
   /** No change has reached any of its files through another. */
   areApart: boolean;
@@ -53,18 +55,20 @@ export class Round {
    * queries, and may find it still on the old text.
    */
   async count(files: string[]): Promise<void> {
-    const { scope, assignment, first, edits, areApart } = this.context;
+    const { scope, assignment, first, edits, areApart, early } = this.context;
     if (files.length === 0 || edits.changes.size === 0) return;
     const session =
       (await scope.sessionBeforeSync(assignment, first, [...edits.changes.keys()])) ?? (await this.session());
-    if (areApart && session.server.behaviour.standInFor) this.uncounted = files;
+    if (early || (areApart && session.server.behaviour.standInFor)) this.uncounted = files;
     else await this.askOld(session, files, []);
   }
 
   /** Any other file with no findings now needs no old ones. */
   async ask(files: string[]): Promise<void> {
     const session = await this.session();
-    await this.askNow(session, files);
+    const { scope } = this.context;
+    for (const gap of files.flatMap((file) => scope.configOf(file).linterCaveats(file))) scope.gaps.add(gap);
+    await this.askAfterEarly(session, files);
     if (this.context.edits.changes.size === 0) {
       for (const [file, findings] of this.now) if (!this.oldOf(file)) this.old.set(file, findings);
       return;
@@ -96,11 +100,21 @@ export class Round {
     });
   }
 
+  private async askAfterEarly(session: Session, files: string[]): Promise<void> {
+    const pending = this.context.early?.take(session.server);
+    const begun = files.filter((file) => pending?.files.includes(file));
+    const rest = files.filter((file) => !begun.includes(file));
+    await this.askNow(session, rest);
+    const answer = begun.length > 0 ? await pending?.findings : undefined;
+    if (!answer || answer.caveat !== undefined) return this.askNow(session, begun);
+    for (const [file, diagnostics] of answer.found)
+      if (begun.includes(file)) this.now.set(file, findingsOf(diagnostics));
+  }
+
   private async askNow(session: Session, files: string[]): Promise<void> {
     const { scope } = this.context;
     const { found, caveat, doubt } = await askInBatches(session, files, () => (this.context.onProgress(), true));
     for (const [file, diagnostics] of found) this.now.set(file, findingsOf(diagnostics));
-    for (const gap of files.flatMap((file) => scope.configOf(file).linterCaveats(file))) scope.gaps.add(gap);
     if (doubt) scope.gaps.add(doubt);
     this.caveat ??= caveat;
   }

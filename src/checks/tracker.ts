@@ -9,6 +9,7 @@ import type { Caller } from '../servers/trust';
 import { type Baseline, sourcesIn } from './baseline';
 import { bytesOf } from './batches';
 import type { Change } from './changes';
+import { EarlyCheck } from './early-check';
 import { EditsSoFar } from './edits-so-far';
 import { findingsOf } from './finding';
 import { HeadStart } from './head-start';
@@ -38,6 +39,7 @@ export interface TrackerContext {
 /** Keeps the answer to "what is new since this baseline?" current, redoing only what each further edit can affect. */
 export class Tracker implements LaneOwner {
   edits: EditsSoFar;
+  early: EarlyCheck | undefined;
   readonly headStart: HeadStart = new HeadStart(this);
   private readonly lanesByKey = new Map<string, Lane>();
   /** The workspace as of the last `advance`. */
@@ -219,6 +221,9 @@ export class Tracker implements LaneOwner {
     if (written.length === 0) return;
 
     const latest = this.latest.rolled(isSource);
+    const wantsOld = (entry: ServerEntry, file: string): boolean =>
+      !this.lanesByKey.get(keyOf(entry))?.old.get(file) && bytesOf(scope.workspace, [file]) <= MAX_COUNTED_BYTES;
+    const early = await EarlyCheck.begin(scope, written, wantsOld);
     const [step, net] = await Promise.all([
       this.latest.differenceTo(latest, written),
       this.baseline.snapshot.differenceTo(latest, written),
@@ -239,6 +244,7 @@ export class Tracker implements LaneOwner {
     // From here on nothing waits, so that a lane sees the old state or the new one.
     this.latest = latest;
     this.edits = edits;
+    this.early = early;
     for (const [author, changes, affected] of byAuthor) {
       for (const { file, after } of changes) {
         this.routes.set(file, routeKey(scope, file));

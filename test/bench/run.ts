@@ -28,7 +28,7 @@ const bareOnUsers: Contender = async (...args) => {
 const QUERIES = ['cold', 'warm', 'callers', 'operations'];
 /** One server process can be half as fast again as the next, so the two that a target compares take several turns. */
 const COMPARED = ['bare', 'mcp'];
-const ROUNDS = { cold: 5, warm: 5, callers: 5, operations: 5, checks: 3, look: 2 };
+const ROUNDS = { cold: 5, warm: 5, callers: 5, operations: 5, checks: 2, look: 2 };
 
 export const CONTENDERS: Record<string, { start: Contender; scenarios: string[] }> = {
   bare: { start: bare, scenarios: [...QUERIES, 'checks', 'look'] },

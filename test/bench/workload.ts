@@ -93,10 +93,16 @@ async function operationsOn(server: Session, sandbox: Sandbox, symbol: Used): Pr
   ];
 }
 
-async function editCase(server: Session, sandbox: Sandbox, symbol: Used, edit: Edit): Promise<EditCase> {
+async function editCase(server: Session, sandbox: Sandbox, symbol: Used, edit: Edit): Promise<EditCase | undefined> {
   const original = { ...edit, text: sandbox.read(edit.file) };
-  const now = (await server.check(edit)).places;
-  const old = (await server.check(original)).places;
+  // gopls refuses a file that its build leaves out.
+  const errorsAfter = (change: Edit) =>
+    server.check(change).then(
+      ({ places }) => places,
+      () => undefined,
+    );
+  const [now, old] = [await errorsAfter(edit), await errorsAfter(original)];
+  if (!now || !old) return undefined;
   return { edit, look: referencesTo(symbol).question, old, places: now.filter((place) => !old.includes(place)) };
 }
 
@@ -165,7 +171,7 @@ async function build(server: Session, sandbox: Sandbox, { language, sizes }: Pro
     breakingEdits: await ofKind('functions', sizes.edits, async (symbol) => {
       if (symbol.signatures > 1) return false;
       const found = await editCase(server, sandbox, symbol, editsOf(sandbox, language, symbol).breaking);
-      if (found.places.every((place) => fileOf(place) === symbol.file)) return false;
+      if (!found || found.places.every((place) => fileOf(place) === symbol.file)) return false;
       const affected = [...new Set([...found.edit.users, ...(await reachOf(sandbox, language, found.edit))])];
       return editCase(server, sandbox, symbol, { ...found.edit, affected });
     }),

@@ -79,7 +79,7 @@ export class Impact {
     // All of a JavaScript statement is its surface.
     if (!grammar || grammar === 'javascript' || !family || !SUMMARISERS[family] || !before || !after) return false;
     const spans =
-      this.summaries.get(keyOf(file, before, false))?.spans ?? (await this.parsers.parse(grammar, before, spansOf));
+      this.summaries.get(keyOf(file, before))?.spans ?? (await this.parsers.parse(grammar, before, spansOf));
     const window = windowOf(before, after, spans ?? []) ?? [];
     const [old, now] = await Promise.all(window.map((text) => this.summarise(file, text, 'all')));
     const digestOf = ({ declarations }: Summary): string => declarations.map(({ digest }) => digest).join();
@@ -91,7 +91,8 @@ export class Impact {
     const summariser = family && SUMMARISERS[family];
     if (!grammar || !summariser) return undefined;
     const isPart = extent === 'imports';
-    const key = keyOf(file, text, isPart);
+    const whole = keyOf(file, text);
+    const key = isPart && !this.summaries.get(whole) ? `${whole} imports` : whole;
     const read = (root: SyntaxNode): Reading => ({
       ...summariser(root, file, text),
       ...damageOf(root),
@@ -103,6 +104,6 @@ export class Impact {
   };
 }
 
-function keyOf(file: string, text: string, isPart: boolean): string {
-  return `${shortHash(`${file}\n${text}`)} ${isPart}`;
+function keyOf(file: string, text: string): string {
+  return shortHash(`${file}\n${text}`);
 }
