@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 import { newsIn, type ChatRequest } from '../support/scripted-model';
 
 export const FILES = {
-  'tsconfig.json': '{ "compilerOptions": { "strict": true, "noEmit": true } }\n',
+  'tsconfig.json': '{ "compilerOptions": { "lib": ["es2022"], "strict": true, "noEmit": true } }\n',
   'a.ts': 'export function f(n: number) {\n  return n;\n}\nexport const old: boolean = 0;\n',
   'b.ts': "import { f } from './a';\nf(1);\nexport const older: string = 0;\n",
 };

@@ -1,5 +1,5 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { cpus, loadavg, totalmem } from 'node:os';
+import { cpus, totalmem } from 'node:os';
 import path from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import { checkout } from '../support/build';
@@ -10,14 +10,18 @@ export function table(heading: string[], rows: (string | number)[][]) {
 
 export function machine() {
   const hardware = `${cpus().length} cores of ${cpus()[0].model.trim()}, ${Math.round(totalmem() / 2 ** 30)} GB`;
-  return `${hardware}, ${process.platform}, Node ${process.versions.node}, load ${loadavg()[0].toFixed(1)} at the start`;
+  return `${hardware}, ${process.platform}, Node ${process.versions.node}`;
 }
+
+const folder = path.join(checkout, 'test-results', 'bench');
+
+/** The data that the last run published. */
+export const published = (name: string) => JSON.parse(readFileSync(path.join(folder, `${name}.json`), 'utf8'));
 
 /** Prints the report and saves it with its data. `write` also puts it between its marks in docs/benchmark.md. */
 export async function publish(name: string, markdown: string, data: unknown, write: boolean) {
   const page = path.join(checkout, 'docs', 'benchmark.md');
   const tidy = async (text: string) => format(text, { ...(await resolveConfig(page)), parser: 'markdown' });
-  const folder = path.join(checkout, 'test-results', 'bench');
   const report = await tidy(markdown);
   mkdirSync(folder, { recursive: true });
   writeFileSync(path.join(folder, `${name}.md`), report);

@@ -18,6 +18,8 @@ export interface Project {
   language: Language;
   fill(folder: string): unknown;
   sizes: Sizes;
+  /** How many turns the bare server and MCP take at the edits. */
+  editRounds: number;
   /** Those of a full run. */
   contenders: string[];
 }
@@ -29,6 +31,8 @@ const real = (name: Parameters<typeof copyRealProject>[0], language: Language, s
   language,
   fill: (folder: string) => copyRealProject(name, folder),
   sizes,
+  // There one turn takes minutes.
+  editRounds: name === 'effect' || name === 'django' ? 1 : 2,
   contenders,
 });
 const generated = (files: number) => ({
@@ -36,6 +40,7 @@ const generated = (files: number) => ({
   language: typescript,
   fill: (folder: string) => generateWorkspace(files, folder),
   sizes: { symbols: 12, operations: 3, edits: 8, coldStarts: 1 },
+  editRounds: 2,
   contenders: SEXTANT,
 });
 const LARGE = { symbols: 10, operations: 3, edits: 8, coldStarts: 1 };

@@ -28,7 +28,7 @@ const bareOnUsers: Contender = async (...args) => {
 const QUERIES = ['cold', 'warm', 'callers', 'operations'];
 /** One server process can be half as fast again as the next, so the two that a target compares take several turns. */
 const COMPARED = ['bare', 'mcp'];
-const ROUNDS = { cold: 5, warm: 5, callers: 5, operations: 5, checks: 2, look: 2 };
+const QUERY_ROUNDS = 3;
 
 export const CONTENDERS: Record<string, { start: Contender; scenarios: string[] }> = {
   bare: { start: bare, scenarios: [...QUERIES, 'checks', 'look'] },
@@ -85,6 +85,8 @@ export async function runProject(project: Project, choice: Choice, results: Resu
       options: { trustedWorkspaces: [folder], ...patience },
     });
     sandbox.folder = folder;
+    // Users have no such cache.
+    delete sandbox.env.NODE_COMPILE_CACHE;
     const record: Stage['record'] = (measure, subject, reply, expectation = {}, who = contender) => {
       if (choice.verbose)
         console.error(
@@ -117,11 +119,16 @@ export async function runProject(project: Project, choice: Choice, results: Resu
     results.memory.push({ project: project.name, after, megabytes: Number(kilobytes) / 1024 });
   }
 
+  function roundsOf(scenario: string) {
+    if (QUERIES.includes(scenario)) return choice.rounds ?? QUERY_ROUNDS;
+    return scenario === 'checks' || scenario === 'look' ? (choice.rounds ?? project.editRounds) : 1;
+  }
+
   async function runContender(contender: string, round: number) {
     const has = (scenario: string) =>
       CONTENDERS[contender].scenarios.includes(scenario) &&
       (choice.scenario?.includes(scenario) ?? true) &&
-      (round === 1 || round <= (ROUNDS[scenario] ? (choice.rounds ?? ROUNDS[scenario]) : 0));
+      round <= roundsOf(scenario);
     const warmScenarios = Object.keys(WARM_SCENARIOS).filter(has);
     // Starting an editor, or a rival only to show one more setting, takes too long to repeat.
     const starts = choice.samples || /vscode|tuned/.test(contender) ? 1 : project.sizes.coldStarts;
@@ -156,7 +163,7 @@ export async function runProject(project: Project, choice: Choice, results: Resu
     workload = await sizedWorkload(home, project, choice);
     const contenders = choice.contender ?? project.contenders;
     const compared = contenders.filter((contender) => COMPARED.includes(contender));
-    const turns = Array.from({ length: choice.rounds ?? Math.max(...Object.values(ROUNDS)) }, (_, index) =>
+    const turns = Array.from({ length: Math.max(...SCENARIOS.map(roundsOf)) }, (_, index) =>
       (index === 0 ? contenders : compared).map((contender) => [contender, index + 1] as const),
     );
     for (const [contender, round] of turns.flat()) {

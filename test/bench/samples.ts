@@ -41,6 +41,8 @@ export interface Results {
   memory: { project: string; after: string; megabytes: number }[];
   /** Sessions that ended with an error. */
   failures: string[];
+  /** What each project took. */
+  times: { project: string; seconds: number }[];
 }
 
 export interface Expectation {

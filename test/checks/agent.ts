@@ -2,7 +2,7 @@ import { HookRequest } from '../../src/engine/protocol';
 import type { Sandbox } from '../support/sandbox';
 
 export const T = {
-  'tsconfig.json': '{ "compilerOptions": { "strict": true } }',
+  'tsconfig.json': '{ "compilerOptions": { "lib": ["es2022"], "strict": true } }',
   'a.ts': 'export function f(n: number) {}\n',
   'b.ts': "import { f } from './a';\nf(1);\n",
 };

@@ -45,7 +45,7 @@ test('20 breaks and fixes with no pause', async () => {
 
 test('20 edits from clean to clean are each confirmed, and recheck no other file', async () => {
   for (let round = 0; round < 20; round++) {
-    sandbox.write({ 'a.ts': `export function f(n: number) { console.log(${round}); }\n` });
+    sandbox.write({ 'a.ts': `export function f(n: number) { String(${round}); }\n` });
     expect(await check()).toMatch(/^No new errors \(checked 1 changed file; /);
   }
 });
@@ -159,7 +159,7 @@ test('a moved file that nothing imports keeps the old errors that its tsconfig g
 
 test('removing the last import of a package takes its globals from files that never named it', async () => {
   const files = {
-    'tsconfig.json': '{}',
+    'tsconfig.json': '{ "compilerOptions": { "lib": ["es2022"] } }',
     '.gitignore': 'node_modules\n',
     'node_modules/matchers/index.d.ts': 'export {};\ndeclare global { function toBeRound(): void }\n',
     'setup.ts': "import 'matchers';\nexport const ready = true;\n",
@@ -213,7 +213,7 @@ test('a file that tsconfig.json extends counts as one, whatever its name', async
 
 test('a stricter tsconfig.json brings new errors, and leaves the old ones old', async () => {
   await begin({
-    'tsconfig.json': '{ "compilerOptions": { "strict": false } }',
+    'tsconfig.json': '{ "compilerOptions": { "lib": ["es2022"], "strict": false } }',
     'c.ts': `export function g(n) {}\n${OLD}`,
   });
   sandbox.write(T);

@@ -10,7 +10,7 @@ test('an edit before, during or after the asking ahead for old findings gets the
   const users = Array.from({ length: 20 }, (_, index) => `user${index + 10}.ts`);
   const user = "import { f } from './a';\nf(1);\nexport const old: string = 1;\n";
   const files = {
-    'tsconfig.json': '{}',
+    'tsconfig.json': '{ "compilerOptions": { "lib": ["es2022"] } }',
     'a.ts': library('number'),
     ...Object.fromEntries(users.map((name) => [name, user])),
   };

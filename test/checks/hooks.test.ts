@@ -63,7 +63,7 @@ test('a clean edit adds no text', async () => {
 });
 
 test('an import that the next edit uses leaves nothing to report', async () => {
-  sandbox.write({ 'tsconfig.json': '{ "compilerOptions": { "noUnusedLocals": true } }' });
+  sandbox.write({ 'tsconfig.json': '{ "compilerOptions": { "lib": ["es2022"], "noUnusedLocals": true } }' });
   await agent.prompt();
   await agent.write('d.ts', "import { f } from './a';\n");
   await agent.write('d.ts', "import { f } from './a';\nf(1);\n");

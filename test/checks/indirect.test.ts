@@ -52,10 +52,10 @@ const cases: Case[] = [
     tools: [],
     files: {
       'app/package.json': '{}',
-      'app/tsconfig.json': '{}',
+      'app/tsconfig.json': '{ "compilerOptions": { "lib": ["es2022"] } }',
       'app/a.ts': "import { size } from '../lib/core';\nsize();\n",
       'lib/package.json': '{}',
-      'lib/tsconfig.json': '{}',
+      'lib/tsconfig.json': '{ "compilerOptions": { "lib": ["es2022"] } }',
       'lib/core.ts': 'export function size() {}\n',
     },
     edit: { 'lib/core.ts': 'export function size(n: number) {}\n' },

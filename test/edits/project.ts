@@ -7,7 +7,14 @@ import type { Sandbox } from '../support/sandbox';
 const GENERATED = /^(\.git|\.cache|target|Cargo\.lock)$/;
 
 export const TSCONFIG = JSON.stringify({
-  compilerOptions: { strict: true, module: 'esnext', moduleResolution: 'bundler', target: 'esnext', types: [] },
+  compilerOptions: {
+    strict: true,
+    module: 'esnext',
+    moduleResolution: 'bundler',
+    target: 'esnext',
+    lib: ['es2022'],
+    types: [],
+  },
 });
 
 /** The text of the `lsp_edit` tool's answer. */

@@ -112,7 +112,7 @@ test('a move names the files that still give the old path', async () => {
   const files = {
     'package.json': '{ "main": "./src/start.ts" }',
     'other/package.json': '{ "main": "./src/start.ts" }',
-    'tsconfig.json': '{}',
+    'tsconfig.json': '{ "compilerOptions": { "lib": ["es2022"] } }',
     'src/mock.ts': "export const mocked = './start';\n",
     'src/word.ts': "export const word = 'start';\n",
     'src/start.ts': 'export {};\n',

@@ -6,7 +6,7 @@ import { sandboxForTest } from '../support/sandbox';
 import { typescriptPackage } from '../support/toolchain';
 
 const T = {
-  'tsconfig.json': '{ "compilerOptions": { "strict": true, "jsx": "preserve" } }',
+  'tsconfig.json': '{ "compilerOptions": { "lib": ["es2022"], "strict": true, "jsx": "preserve" } }',
   'a.ts': 'export function f(n: number) { return n; }\n',
   'b.ts': "import { f } from './a';\nf(1);\n",
 };
@@ -76,11 +76,11 @@ test('a shell edit, a git checkout and a new file are each seen at once', async 
 
 describe.each([{ typescript: 6 }, { typescript: 7 }])('other projects, on TypeScript $typescript', ({ typescript }) => {
   const packages = {
-    'lib/tsconfig.json': '{}',
+    'lib/tsconfig.json': '{ "compilerOptions": { "lib": ["es2022"] } }',
     'lib/index.ts': 'export function f(n: number) { return n; }\nexport { f as g };\n',
-    'app/tsconfig.json': '{ "compilerOptions": { "paths": { "lib": ["../lib/index.ts"] } } }',
+    'app/tsconfig.json': '{ "compilerOptions": { "lib": ["es2022"], "paths": { "lib": ["../lib/index.ts"] } } }',
     'app/main.ts': "import { f } from 'lib';\nexport function run() { f(1); }\n",
-    'alias/tsconfig.json': '{}',
+    'alias/tsconfig.json': '{ "compilerOptions": { "lib": ["es2022"] } }',
     'alias/main.ts': "import { g } from '../lib';\ng(2);\n",
     'script.ts': "import { f } from './lib';\nf(3);\n",
   };
@@ -189,7 +189,9 @@ const bar$x = 1, $x = 2;
 export const sum = bar$x + $x;
 export function outer() { const sum = new A().run(); return [sum, new B().run()]; }
 `;
-  const sandbox = await sandboxForTest({ files: { 'tsconfig.json': '{}', 'a.ts': source } });
+  const sandbox = await sandboxForTest({
+    files: { 'tsconfig.json': '{ "compilerOptions": { "lib": ["es2022"] } }', 'a.ts': source },
+  });
   const references = async (input: Record<string, unknown>) => placesIn(await sandbox.ask('findReferences', input));
   expect(await references({ symbol: 'A.run' })).toEqual(['a.ts:5:3', 'a.ts:12:47']);
   expect(await references({ symbol: 'B::run' })).toEqual(['a.ts:8:3', 'a.ts:12:75']);
@@ -250,7 +252,7 @@ test('odd folder names and links give the same answers', async () => {
 
 test("TypeScript 7's errors are the compiler's errors, not warnings", async () => {
   const files = {
-    'tsconfig.json': '{ "compilerOptions": { "noUnusedLocals": true } }',
+    'tsconfig.json': '{ "compilerOptions": { "lib": ["es2022"], "noUnusedLocals": true } }',
     'a.ts': 'const unused = 1;\nexport {};\n',
   };
   const sandbox = await sandboxForTest({ files });

@@ -5,7 +5,8 @@ import { Sandbox } from '../support/sandbox';
 import { typescriptPackage } from '../support/toolchain';
 
 const FILES = {
-  'tsconfig.json': '{ "compilerOptions": { "module": "esnext", "moduleResolution": "bundler", "jsx": "preserve" } }',
+  'tsconfig.json':
+    '{ "compilerOptions": { "lib": ["es2022"], "module": "esnext", "moduleResolution": "bundler", "jsx": "preserve" } }',
   'lazy.ts': 'export function load(n: number) {}\n',
   'taker.ts': `import * as all from './lazy';
 export async function take() {

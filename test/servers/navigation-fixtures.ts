@@ -43,7 +43,7 @@ export function pay() {
 }
 export function main() { return pay(); }
 `,
-    'tsconfig.json': '{ "compilerOptions": { "strict": true } }',
+    'tsconfig.json': '{ "compilerOptions": { "lib": ["es2022"], "strict": true } }',
   },
   newFile: ['refund.ts', (text) => `import { total } from './cart'; export const due = ['${text}', total(1, 1)];\n`],
   moreCalls: 'export function again() { return total(3, 4); }\n',

@@ -10,7 +10,9 @@ import { sandboxForTest } from '../support/sandbox';
 const TEXT = 'export const a: string = 1;\n';
 
 async function start(capabilities: object) {
-  const sandbox = await sandboxForTest({ files: { 'tsconfig.json': '{}', 'a.ts': TEXT } });
+  const sandbox = await sandboxForTest({
+    files: { 'tsconfig.json': '{ "compilerOptions": { "lib": ["es2022"] } }', 'a.ts': TEXT },
+  });
   const [command, ...args] = typescript.command;
   const child = spawn(command, [...args, '--log-level=4'], { cwd: sandbox.folder, env: sandbox.env, detached: true });
   const connection = createMessageConnection(child.stdout, child.stdin);

@@ -12,6 +12,9 @@ export const cacheFolder = path.resolve(
   process.env.SEXTANT_TEST_CACHE || path.join(homedir(), '.cache', 'sextant-tests'),
 );
 
+/** Node's, since the same large programs are started hundreds of times. */
+export const compileCache = path.join(cacheFolder, 'compiled');
+
 /** Runs `action` while no other process holds `file`. A killed holder's lock goes stale, and is taken over. */
 export async function exclusively<T>(file: string, action: () => Promise<T>): Promise<T> {
   const release = await lockfile.lock(file, {

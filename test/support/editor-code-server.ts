@@ -94,6 +94,6 @@ export async function launchBrowser() {
   const executablePath = which.sync('chromium', { nothrow: true }) ?? which.sync('chromium-browser', { nothrow: true });
   return chromium.launch({
     ...(executablePath ? { executablePath } : { channel: 'chrome' }),
-    args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+    args: ['--disable-gpu', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
   });
 }

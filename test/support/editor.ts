@@ -45,6 +45,12 @@ const QUIET_SETTINGS = {
   'telemetry.telemetryLevel': 'off',
   'json.schemaDownload.enable': false,
   'typescript.disableAutomaticTypeAcquisition': true,
+  // What only takes the two cores from the test.
+  'typescript.tsserver.useSyntaxServer': 'never',
+  'typescript.validate.enable': false,
+  'workbench.reduceMotion': 'on',
+  'editor.cursorBlinking': 'solid',
+  'editor.minimap.enabled': false,
   'remote.autoForwardPorts': false,
   'files.autoSave': 'off',
   'git.enabled': false,

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { symlink } from 'node:fs/promises';
 import path from 'node:path';
-import { cached, condaPackages, npmPackages } from './cache';
+import { cached, compileCache, condaPackages, npmPackages } from './cache';
 import { rustAnalyzerFolder } from './rust-analyzer';
 
 interface Tool {
@@ -80,7 +80,8 @@ function nodeFolder() {
 export async function toolEnvironment(...names: ToolName[]): Promise<Record<string, string>> {
   const found: Tool[] = await Promise.all(names.map((name) => tools[name]()));
   const folders = [...found.flatMap((tool) => tool.bin), await nodeFolder(), ...systemPath];
-  return Object.assign({ PATH: folders.join(path.delimiter), LANG: 'C.UTF-8' }, ...found.map((tool) => tool.env));
+  const shared = { LANG: 'C.UTF-8', NODE_COMPILE_CACHE: compileCache };
+  return Object.assign({ PATH: folders.join(path.delimiter), ...shared }, ...found.map((tool) => tool.env));
 }
 
 const TYPESCRIPT = { 5: '5.9.3', 7: '7.1.2' };
