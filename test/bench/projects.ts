@@ -1,4 +1,6 @@
 // The projects, and how much of the run's time each gets.
+import { rm } from 'node:fs/promises';
+import path from 'node:path';
 import { copyRealProject } from '../support/real-projects';
 import { generateWorkspace } from './generated';
 import { go, type Language, python, typescript } from './languages';
@@ -18,7 +20,7 @@ export interface Project {
   language: Language;
   fill(folder: string): unknown;
   sizes: Sizes;
-  /** How many turns the bare server and MCP take at the edits. */
+  /** How many turns the bare server and MCP take at the edits. On a large project one takes minutes. */
   editRounds: number;
   /** Those of a full run. */
   contenders: string[];
@@ -29,10 +31,13 @@ const RIVALS = ['copilot', 'cclsp'];
 const real = (name: Parameters<typeof copyRealProject>[0], language: Language, sizes: Sizes, contenders: string[]) => ({
   name,
   language,
-  fill: (folder: string) => copyRealProject(name, folder),
+  async fill(folder: string) {
+    await copyRealProject(name, folder);
+    // It is outside the tsconfig. Sextant would load it as a second project, which the bare server is spared.
+    if (name === 'rxjs') await rm(path.join(folder, 'src', 'internal', 'umd.ts'));
+  },
   sizes,
-  // There one turn takes minutes.
-  editRounds: name === 'effect' || name === 'django' ? 1 : 2,
+  editRounds: name === 'rxjs' ? 2 : 1,
   contenders,
 });
 const generated = (files: number) => ({
@@ -40,7 +45,7 @@ const generated = (files: number) => ({
   language: typescript,
   fill: (folder: string) => generateWorkspace(files, folder),
   sizes: { symbols: 12, operations: 3, edits: 8, coldStarts: 1 },
-  editRounds: 2,
+  editRounds: files <= 2000 ? 2 : 1,
   contenders: SEXTANT,
 });
 const LARGE = { symbols: 10, operations: 3, edits: 8, coldStarts: 1 };

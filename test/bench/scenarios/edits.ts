@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { fileOf } from '../contender';
+import { errorsIn } from '../contenders/sextant';
 import type { Case, EditCase } from '../workload';
 import { pose, type Stage } from './stage';
 
@@ -14,8 +15,9 @@ async function verdicts({ session, sandbox, record }: Stage, measure: string, ca
     const original = { ...edit, text: sandbox.read(edit.file) };
     try {
       const reply = await session.check(edit);
-      // Only Sextant tells old errors from new ones.
-      const tolerated = (place: string) => !session.knowsOldErrors && old.includes(place);
+      // Only Sextant tells old errors from new ones. The reference cannot see a new one on a line that had another.
+      const named = errorsIn(reply.text.replace(/^ {2}\d+:\d+ (?!.*["']added["']).*\n?/gm, ''));
+      const tolerated = (place: string) => old.includes(place) && (!session.knowsOldErrors || named.includes(place));
       record(measure, edit.file, reply, { places, tolerated });
     } finally {
       for (let tries = 0; tries < MAX_SETTLING_CHECKS && (await session.check(original)).flagged;) tries++;
