@@ -37,7 +37,8 @@ export function runHook(sandbox: Sandbox, session: string, event: keyof typeof p
   );
   const output = JSON.parse(printed || '{}');
   const text: string = output.reason ?? output.hookSpecificOutput?.additionalContext ?? '';
-  return { ...replyOf(milliseconds, text, errorsIn(text)), flagged: isFlagged(text) };
+  // A hook lists only the first of many errors, and says how many more there are.
+  return { ...replyOf(milliseconds, text, errorsIn(text)), flagged: isFlagged(text) || /^\d+ more: /m.test(text) };
 }
 
 /** A verdict takes the hook after the edit and the one at the end of the turn, which waits for what is late. */
