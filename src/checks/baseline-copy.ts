@@ -12,7 +12,7 @@ import type { Server } from '../servers/server';
 import { Session } from '../servers/session';
 import { Slot } from '../servers/slot';
 import { checkoutOf } from '../workspace/checkouts';
-import { statOf } from '../workspace/stamp';
+import { statOf } from '../platform/stamp';
 import { MAX_SOURCE_BYTES } from '../workspace/texts';
 import type { Workspace } from '../workspace/workspace';
 import { Workspaces } from '../workspace/workspaces';

@@ -9,7 +9,7 @@ import { type Environment, searchPath, withoutCredentials } from '../platform/en
 import { canonical, isInside } from '../platform/paths';
 import { Unavailable } from '../platform/report';
 import { checkoutOf } from '../workspace/checkouts';
-import { statOf } from '../workspace/stamp';
+import { statOf } from '../platform/stamp';
 import { decode } from '../workspace/texts';
 
 export interface IndexEntry {

@@ -5,7 +5,7 @@ import type { Environment } from '../platform/environment';
 import { messageOf, Unavailable } from '../platform/report';
 import { eachInSlices } from '../platform/waiting';
 import { checkoutOf } from '../workspace/checkouts';
-import { type Stamp, statOf } from '../workspace/stamp';
+import { type Stamp, statOf } from '../platform/stamp';
 import { MAX_SOURCE_BYTES } from '../workspace/texts';
 import type { FileTest, Workspace } from '../workspace/workspace';
 import type { Change } from './changes';

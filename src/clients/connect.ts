@@ -1,12 +1,13 @@
 import type { Socket } from 'node:net';
-import { createMessageConnection, SocketMessageReader, type MessageConnection } from 'vscode-jsonrpc/node';
+import { createMessageConnection, type MessageConnection } from 'vscode-jsonrpc/node';
 import { HelloNotification, type Hello } from '../engine/protocol';
+import { FrameReader } from '../platform/message-reader';
 import { BatchingWriter } from '../platform/message-writer';
 import { openEngineSocket } from './engine-socket';
 
 /** Requests that are out when the engine goes away are rejected. `dispose` closes the socket. */
 export function connectOver(socket: Socket, hello: Hello): MessageConnection {
-  const connection = createMessageConnection(new SocketMessageReader(socket), new BatchingWriter(socket));
+  const connection = createMessageConnection(new FrameReader(socket), new BatchingWriter(socket));
   socket.once('close', () => connection.dispose());
   connection.onDispose(() => socket.destroy());
   connection.listen();

@@ -1,7 +1,7 @@
 // Whether an entry can run for this caller right now, and if not, why.
 import path from 'node:path';
 import { pathFrom } from '../platform/file-uri';
-import { shortHash } from '../platform/locations';
+import { shortHash } from '../platform/hash';
 import { canonical } from '../platform/paths';
 import { serverWithCommand } from './catalog';
 import type { CommandFinder } from './commands';
@@ -23,6 +23,8 @@ export interface Surroundings extends Omit<ConfigRequest, 'added'> {
 }
 
 export const HOW_TO_TRUST = 'The user can trust the folder in VS Code, or run `sextant trust` in it.';
+
+const digests = new WeakMap<object, string>();
 
 export function availabilityOf(slot: Slot, surroundings: Surroundings): Availability {
   const { name, standing, builtin, sources } = slot;
@@ -73,6 +75,13 @@ export function commandLineOf({ command = '', args = [] }: WrittenEntry): string
   return [command, ...args].map((word, index) => (/\s/.test(word) || (index && !word) ? `"${word}"` : word)).join(' ');
 }
 
+/** Of the entry as written: callers with different environments share one process, and must not restart it in turn. */
+function digestOf(entry: object): string {
+  const digest = digests.get(entry) ?? shortHash(JSON.stringify({ ...entry, description: undefined }));
+  digests.set(entry, digest);
+  return digest;
+}
+
 function toServerEntry(
   { name, layer, builtin, written, sources, languages }: Slot,
   { entry, expanded, conceal }: Extract<Standing, { kind: 'enabled' }>,
@@ -84,8 +93,7 @@ function toServerEntry(
     name,
     layer,
     builtin: builtin !== undefined,
-    // As written: callers with different environments share one process, and must not restart it in turn.
-    fingerprint: shortHash(JSON.stringify([trusted, { ...entry, description: undefined }])),
+    fingerprint: `${trusted} ${digestOf(entry)}`,
     commandLine: commandLineOf(written),
     executable,
     args: expanded.args,

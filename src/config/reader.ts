@@ -1,12 +1,14 @@
-// Reads the files on every call, and parses only those whose text changed: timestamps would miss a quick second edit.
+// Looks at the files on every call, and parses only those whose text changed.
 import { readFileSync, statSync } from 'node:fs';
 import { RecentMap } from '../platform/collections';
 import { messageOf } from '../platform/report';
+import { isUnwritten, type Stamp, stampFrom } from '../platform/stamp';
 import { type FileOrigin, ignoredFile, type LspFile, type Origin, parseFile } from './file';
 import { MAX_BYTES } from './syntax';
 
 export class FileReader {
   private readonly parsed = new RecentMap<string, LspFile>(256);
+  private readonly stamps = new WeakMap<LspFile, Stamp>();
 
   /** The same object for as long as the file is unchanged. */
   read(origin: FileOrigin): LspFile | undefined {
@@ -15,7 +17,12 @@ export class FileReader {
       if (!stats) return undefined;
       if (!stats.isFile()) return this.unreadable(origin, 'it is not a regular file');
       if (stats.size > MAX_BYTES) return this.unreadable(origin, `it is larger than ${MAX_BYTES / 1024} KB`);
-      return this.parse(origin.path, origin, new TextDecoder().decode(readFileSync(origin.path)));
+      const known = this.parsed.get(origin.path);
+      if (known && isUnwritten(this.stamps.get(known), stats)) return known;
+      const stamp = stampFrom(stats);
+      const file = this.parse(origin.path, origin, new TextDecoder().decode(readFileSync(origin.path)));
+      this.stamps.set(file, stamp);
+      return file;
     } catch (error) {
       const gone = ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');
       return gone ? undefined : this.unreadable(origin, `it cannot be read (${messageOf(error)})`);

@@ -20,9 +20,10 @@ function folderOf(written: string, home: string): string | undefined {
 }
 
 export function isListedAsTrusted(folder: string, options: Options, home: string): boolean {
+  const real = canonical(folder);
   return options.trustedWorkspaces.some((written) => {
     const listed = folderOf(written, home);
-    return listed !== undefined && isInside(listed, canonical(folder));
+    return listed !== undefined && isInside(listed, real);
   });
 }
 

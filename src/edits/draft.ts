@@ -4,7 +4,7 @@ import path from 'node:path';
 import { canonical } from '../platform/paths';
 import { Unavailable } from '../platform/report';
 import type { Scope } from '../servers/scope';
-import { statOf } from '../workspace/stamp';
+import { statOf } from '../platform/stamp';
 import { decode, sourceFrom } from '../workspace/texts';
 import { refuseLink, isText, type Step, type TextStep } from './steps';
 import { requireEditable, requireWritable, requireWritableFolder } from './guards';

@@ -2,7 +2,7 @@ import { lstatSync, readFileSync } from 'node:fs';
 import { canonical } from '../platform/paths';
 import { Unavailable } from '../platform/report';
 import type { Scope } from '../servers/scope';
-import { statOf } from '../workspace/stamp';
+import { statOf } from '../platform/stamp';
 import { offsetsOf } from '../workspace/words';
 import type { Workspace } from '../workspace/workspace';
 import type { FileChange } from './draft';

@@ -7,7 +7,7 @@ import { ancestors, canonical, innermost } from '../platform/paths';
 import { Unavailable } from '../platform/report';
 import type { Scope } from '../servers/scope';
 import { mainCheckoutOf } from '../workspace/checkouts';
-import { statOf } from '../workspace/stamp';
+import { statOf } from '../platform/stamp';
 
 /** In any letter case, and as Windows also spells them: with trailing dots or spaces, a stream, or a short name. */
 const GIT = /^(\.git|git~1)[. ]*(:.*)?$/i;

@@ -9,7 +9,7 @@ import { Unavailable } from '../platform/report';
 import { readNamed, writtenPath } from '../servers/access';
 import type { Scope } from '../servers/scope';
 import type { Session } from '../servers/session';
-import { statOf } from '../workspace/stamp';
+import { statOf } from '../platform/stamp';
 import { uriOf } from '../workspace/uris';
 import { askForEdit } from './asking';
 import { Draft, type FileChange } from './draft';

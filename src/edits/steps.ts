@@ -6,7 +6,7 @@ import * as z from 'zod';
 import { uniqueBy } from '../platform/collections';
 import { Unavailable } from '../platform/report';
 import { range } from '../servers/replies';
-import { statOf } from '../workspace/stamp';
+import { statOf } from '../platform/stamp';
 import { fileOf } from '../workspace/uris';
 
 export interface TextStep {

@@ -4,7 +4,6 @@ import {
   CancellationTokenSource,
   createMessageConnection,
   Emitter,
-  SocketMessageReader,
   type CancellationToken,
   type MessageConnection,
   type NotificationType,
@@ -13,6 +12,7 @@ import {
 } from 'vscode-jsonrpc/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import * as z from 'zod';
+import { FrameReader } from '../platform/message-reader';
 import { BatchingWriter } from '../platform/message-writer';
 import { canonical, innermost, isInside } from '../platform/paths';
 import { Unavailable } from '../platform/report';
@@ -20,7 +20,7 @@ import type { ScopeRequest } from '../servers/scope';
 import type { Caller, Trust, Window } from '../servers/trust';
 import { answerFor } from '../tools/run';
 import { checkoutOf, mainCheckoutOf } from '../workspace/checkouts';
-import { statOf } from '../workspace/stamp';
+import { statOf } from '../platform/stamp';
 import { fileOf } from '../workspace/uris';
 import { HelloNotification, type Answer, type Hello } from './protocol';
 
@@ -63,10 +63,7 @@ export class Client {
     readonly socket: Socket,
     private readonly trust: Trust,
   ) {
-    const reader = new SocketMessageReader(socket);
-    // Its timer would go on for ever after a client that left in the middle of a message.
-    reader.partialMessageTimeout = 0;
-    this.connection = createMessageConnection(reader, new BatchingWriter(socket));
+    this.connection = createMessageConnection(new FrameReader(socket), new BatchingWriter(socket));
     this.connection.onError(() => socket.destroy());
     this.connection.onDispose(() => socket.destroy());
     socket.once('close', () => {
@@ -112,7 +109,8 @@ export class Client {
     if (named !== undefined && !folders.includes(named))
       throw new Unavailable(`${folder} is not a folder of this workspace.`);
     const resolve = (base: string): string => fileOf(filePath ?? '') ?? canonical(path.resolve(base, filePath ?? ''));
-    const base = named ?? (filePath ? folders.find((each) => statOf(resolve(each))) : undefined) ?? folders[0];
+    const holding = filePath && folders.length > 1 ? folders.find((each) => statOf(resolve(each))) : undefined;
+    const base = named ?? holding ?? folders[0];
     const request = { folder: base, caller: this.caller, token };
     if (!filePath) return { ...request, otherFolders: folders.filter((each) => each !== base) };
     const file = resolve(base);

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import type { Server } from 'node:net';
 import { securePrivateFolder, tryConnect } from '../platform/socket';
 import { after } from '../platform/waiting';
-import { statOf } from '../workspace/stamp';
+import { statOf } from '../platform/stamp';
 
 /** The lock is held for a millisecond or so: one this old was left by a killed engine. */
 const ABANDONED_MS = 3000;

@@ -7,7 +7,7 @@ import { socketPath } from '../platform/locations';
 import { messageOf } from '../platform/report';
 import { within } from '../platform/waiting';
 import { Services } from '../servers/services';
-import { statOf } from '../workspace/stamp';
+import { statOf } from '../platform/stamp';
 import { Engine, type Feature } from './engine';
 import { authoring } from './handlers/authoring';
 import { consent } from './handlers/consent';

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { version } from '../../package.json';
@@ -15,8 +14,10 @@ export function stateFolder(home: string = homedir()): string {
   return path.join(home, '.mework', 'sextant');
 }
 
-export function shortHash(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+/** FNV-1a. Loading node:crypto would take a hook 5 ms, and the name keeps no secret. */
+function nameFor(text: string): string {
+  const step = (sum: bigint, byte: number): bigint => BigInt.asUintN(64, (sum ^ BigInt(byte)) * 0x100000001b3n);
+  return Buffer.from(text).reduce(step, 0xcbf29ce484222325n).toString(16);
 }
 
 /**
@@ -26,6 +27,6 @@ export function shortHash(text: string): string {
 export function socketPath(home: string = homedir(), platform: NodeJS.Platform = process.platform): string {
   // A window and a terminal may spell one home folder in two ways.
   const spelled = platform === 'win32' ? path.win32.resolve(home).toLowerCase() : path.posix.resolve(home);
-  const key = shortHash(`${spelled}\n${VERSION}`);
+  const key = nameFor(`${spelled}\n${VERSION}`);
   return platform === 'win32' ? `\\\\.\\pipe\\sextant-${key}` : `/tmp/sextant-${process.getuid?.()}/${key}.sock`;
 }

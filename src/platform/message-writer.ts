@@ -1,5 +1,6 @@
 import type { Writable } from 'node:stream';
 import { AbstractMessageWriter, type Message, type MessageWriter } from 'vscode-jsonrpc';
+import { framed } from './frames';
 
 /**
  * Sends the messages of one turn of the event loop in one write. The library's writer takes two writes and a turn for
@@ -14,12 +15,10 @@ export class BatchingWriter extends AbstractMessageWriter implements MessageWrit
   write(message: Message): Promise<void> {
     const { stream } = this;
     return new Promise((resolve, reject) => {
-      const body = JSON.stringify(message);
+      const frame = framed(message);
       stream.cork();
       process.nextTick(() => stream.uncork());
-      stream.write(`Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`, (error) =>
-        error ? reject(error) : resolve(),
-      );
+      stream.write(frame, (error) => (error ? reject(error) : resolve()));
     });
   }
 

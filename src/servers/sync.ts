@@ -3,7 +3,7 @@ import path from 'node:path';
 import { FileChangeType } from 'vscode-languageserver-protocol';
 import { isInside } from '../platform/paths';
 import { configNameOf } from '../workspace/config-names';
-import { sameStamp, statOf } from '../workspace/stamp';
+import { sameStamp, statOf } from '../platform/stamp';
 import { uriOf } from '../workspace/uris';
 import type { ChangeKind } from '../workspace/workspace';
 import type { Server } from './server';
@@ -59,7 +59,7 @@ export class Sync {
     const { documents, workspace } = this.server;
     const changes = this.changes();
     this.version = workspace.version;
-    const touched = new Set(documents.update());
+    const touched = new Set(documents.update((file) => workspace.files().has(file) && !changes.has(file)));
     const unsaved = this.isFirst ? workspace.texts.unsavedFiles() : [];
     this.isFirst = false;
     // A watched-file event alone races, or is ignored; an open document is believed at once.

@@ -1,23 +1,16 @@
-import {
-  createMessageConnection,
-  ErrorCodes,
-  Message,
-  StreamMessageReader,
-  type MessageConnection,
-} from 'vscode-jsonrpc/node';
+import { createMessageConnection, type Message, type MessageConnection } from 'vscode-jsonrpc/node';
 import type { ServerEntry } from '../config/types';
+import { MAX_MESSAGE_BYTES, OversizedFrame, StrayText } from '../platform/frames';
+import { FrameReader } from '../platform/message-reader';
 import { BatchingWriter } from '../platform/message-writer';
 import { spawnTree, type Command } from '../platform/processes';
 import { within } from '../platform/waiting';
-import { decode } from '../workspace/texts';
-import { Framing, isNestedTooDeeply, MAX_MESSAGE_BYTES, MAX_NESTING } from './framing';
 import type { Log } from './log';
+import { parseMessage } from './messages';
 
 /** With more messages than this unhandled, a server's output is left in its pipe. */
 const MAX_BACKLOG = 1000;
 const MAX_STDERR_LINE = 65_536;
-/** The fields of a message that are shown as the server worded them. Paths and edits must stay as they are. */
-const PROSE = new Set(['message', 'contents', 'value', 'detail', 'title', 'source', 'code']);
 /** What a runtime prints after the message of an uncaught error. */
 const STACK_TRACE = /^\s*$|^\s+(at |\.\.\. \d+ more)|^Node\.js v\d/;
 
@@ -38,8 +31,6 @@ export function openTransport(
   const tree = spawnTree(command);
   const { child } = tree;
   const shown = (text: string): string => (conceal?.(text) ?? text).trim();
-  const onStray = (text: string): void =>
-    onEnd(`wrote something other than LSP to stdout: ${JSON.stringify(shown(text).slice(0, 200))}`);
 
   let lastLine = '';
   let openLine = '';
@@ -61,33 +52,23 @@ export function openTransport(
     openLine = text.slice(end);
   });
 
-  const framing = new Framing();
   const order = new WeakMap<Message, number>();
-  let decoded = 0;
+  let received = 0;
   let handled = 0;
-  child.stdout.on('data', (chunk: Buffer) => {
-    const fault = framing.follow(chunk);
-    if (fault?.kind === 'stray') onStray(fault.text.split(/(?<=\s)Content-Length/)[0] ?? '');
-    else if (fault) onEnd(`sent a message above the limit of ${MAX_MESSAGE_BYTES / 2 ** 20} MB`);
-    else if (framing.messages - handled > MAX_BACKLOG) child.stdout.pause();
-    if (fault) child.stdout.destroy();
+  const reader = new FrameReader(child.stdout, (text) => {
+    const message = parseMessage(text, conceal);
+    order.set(message, ++received);
+    if (received - handled > MAX_BACKLOG) child.stdout.pause();
+    return message;
   });
-  const decodeMessage = (bytes: Uint8Array): Promise<Message> => {
-    const text = decode(bytes);
-    try {
-      const message = parseMessage(text, conceal);
-      order.set(message, ++decoded);
-      return Promise.resolve(message);
-    } catch {
-      onStray(text);
-      return Promise.reject(new Error('Not a message'));
-    }
-  };
-  const reader = new StreamMessageReader(child.stdout, {
-    contentTypeDecoder: { name: 'application/json', decode: decodeMessage },
+  reader.onError((error) => {
+    if (error instanceof OversizedFrame)
+      return onEnd(`sent a message above the limit of ${MAX_MESSAGE_BYTES / 2 ** 20} MB`);
+    const stray = error instanceof StrayText ? shown(error.message.split(/(?<=\s)Content-Length/)[0] ?? '') : undefined;
+    onEnd(
+      `wrote something other than LSP to stdout${stray === undefined ? '' : `: ${JSON.stringify(stray.slice(0, 200))}`}`,
+    );
   });
-  reader.partialMessageTimeout = 0;
-  reader.onError(() => onEnd('wrote something other than LSP to stdout'));
 
   const closed = new Promise((resolve) => child.once('close', resolve));
   const exited = new Promise<void>((resolve) => {
@@ -112,33 +93,10 @@ export function openTransport(
     messageStrategy: {
       handleMessage: (message, next) => {
         handled = Math.max(handled, order.get(message) ?? 0);
-        if (framing.messages - handled <= MAX_BACKLOG / 2) child.stdout.resume();
+        if (received - handled <= MAX_BACKLOG / 2) child.stdout.resume();
         return next(message);
       },
     },
   });
   return { connection, pid: child.pid, exited, kill: () => tree.kill() };
-}
-
-/** A reply that is nested too deeply becomes an error, which costs one request and not the server. */
-function parseMessage(text: string, conceal: ServerEntry['conceal']): Message {
-  const message = JSON.parse(text) as Message;
-  if (typeof message !== 'object' || message === null) throw new Error('Not an object');
-  if (!isNestedTooDeeply(message)) return conceal ? (concealed(message, conceal) as Message) : message;
-  if (!Message.isResponse(message)) throw new Error('Nested too deeply');
-  const error = { code: ErrorCodes.ParseError, message: `its reply is nested deeper than ${MAX_NESTING} levels` };
-  return { jsonrpc: message.jsonrpc, id: message.id, error } as Message;
-}
-
-function concealed(value: unknown, conceal: (text: string) => string, isProse: boolean = false): unknown {
-  if (typeof value === 'string') return isProse ? conceal(value) : value;
-  if (Array.isArray(value)) return value.map((item) => concealed(item, conceal, isProse));
-  if (typeof value !== 'object' || value === null) return value;
-  // `data` goes back to the server.
-  return Object.fromEntries(
-    Object.entries(value).map(([key, inner]) => [
-      key,
-      key === 'data' ? inner : concealed(inner, conceal, PROSE.has(key)),
-    ]),
-  );
 }

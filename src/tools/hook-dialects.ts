@@ -2,7 +2,7 @@
 // other names for their parts.
 import * as z from 'zod';
 import type { HookEvent, ToolCall } from '../checks/hook-event';
-import { shortHash } from '../platform/locations';
+import { shortHash } from '../platform/hash';
 
 const text = z.string().optional().catch(undefined);
 const payloadSchema = z.object({

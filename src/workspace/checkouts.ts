@@ -2,14 +2,16 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { ancestors, canonical, isInside } from '../platform/paths';
-import { statOf } from './stamp';
+import { statOf } from '../platform/stamp';
 
 // Git's layout is read directly: running git would run commands from a repository's own config.
+
+let home: string | undefined;
 
 /** The top of the checkout that holds `folder`. One at or above the home folder (dotfiles) does not count. */
 export function checkoutOf(folder: string): string | undefined {
   const top = ancestors(folder).find((candidate) => existsSync(path.join(candidate, '.git')));
-  return top !== undefined && !isInside(top, canonical(homedir())) ? top : undefined;
+  return top !== undefined && !isInside(top, (home ??= canonical(homedir()))) ? top : undefined;
 }
 
 /** The main checkout of the repository that lists `checkout` as a worktree, if one does. */

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { RecentMap } from '../platform/collections';
 import { messageOf } from '../platform/report';
-import { sameStamp, stampFrom, statOf, type Stamp } from './stamp';
+import { isUnwritten, stampFrom, statOf, type Stamp } from '../platform/stamp';
 import { uriOf } from './uris';
 
 export const MAX_SOURCE_BYTES = 16 * 1024 * 1024;
@@ -97,7 +97,7 @@ export class Texts {
     const stats = statOf(file);
     if (!stats) return { kind: 'missing' };
     const cached = this.disk.get(file);
-    if (cached && !cached.stamp.racy && sameStamp(cached.stamp, stats)) return { kind: 'text', source: cached.source };
+    if (cached && isUnwritten(cached.stamp, stats)) return { kind: 'text', source: cached.source };
     if (!stats.isFile()) return { kind: 'unreadable', reason: stats.isDirectory() ? 'is a folder' : 'is not a file' };
     if (stats.size > MAX_SOURCE_BYTES) {
       return { kind: 'unreadable', reason: `is larger than the limit of ${MAX_SOURCE_BYTES / 2 ** 20} MB` };

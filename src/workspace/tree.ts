@@ -4,7 +4,7 @@ import ignore, { type Ignore } from 'ignore';
 import { ancestors } from '../platform/paths';
 import { eachInSlices } from '../platform/waiting';
 import { checkoutOf, mainCheckoutOf } from './checkouts';
-import { sameStamp, stampFrom, statOf, type Stamp } from './stamp';
+import { sameStamp, stampFrom, statOf, type Stamp } from '../platform/stamp';
 import type { Texts } from './texts';
 import type { Watcher } from './watcher';
 

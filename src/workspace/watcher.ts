@@ -3,7 +3,7 @@ import { lstatSync, rmSync, statfsSync, watch, writeFileSync, type FSWatcher } f
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { EXPIRED, within } from '../platform/waiting';
-import { statOf } from './stamp';
+import { statOf } from '../platform/stamp';
 
 /** Reports paths that may have changed below one root. */
 export interface Watcher {

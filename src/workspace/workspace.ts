@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { RecentMap } from '../platform/collections';
 import { eachInSlices, Gate } from '../platform/waiting';
-import type { Stamp } from './stamp';
+import type { Stamp } from '../platform/stamp';
 import { MAX_SOURCE_BYTES, type Texts } from './texts';
 import { Tree, type ChangeKind } from './tree';
 import type { Watcher, Watchers } from './watcher';

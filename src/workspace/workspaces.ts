@@ -1,6 +1,6 @@
 import { isInside } from '../platform/paths';
 import { Unavailable } from '../platform/report';
-import { statOf } from './stamp';
+import { statOf } from '../platform/stamp';
 import { Texts } from './texts';
 import { Watchers } from './watcher';
 import { Workspace } from './workspace';

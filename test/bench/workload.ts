@@ -1,7 +1,7 @@
 // The questions and edits that every contender gets, with the answers of a fully warmed server of their own.
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { shortHash } from '../../src/platform/locations';
+import { shortHash } from '../../src/platform/hash';
 import { inputAt } from '../support/places';
 import { cached } from '../support/cache';
 import type { Sandbox } from '../support/sandbox';

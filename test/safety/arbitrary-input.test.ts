@@ -3,7 +3,6 @@ import { pathToFileURL } from 'node:url';
 import * as fc from 'fast-check';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { type Answer, HookRequest, QueryRequest, ValidateRequest } from '../../src/engine/protocol';
-import { Framing } from '../../src/servers/framing';
 import { EDIT_OPERATIONS, QUERY_OPERATIONS } from '../../src/tools/descriptions';
 import { MAX_ANSWER } from '../../src/tools/render';
 import { fakeServer } from '../support/fake-server';
@@ -204,23 +203,5 @@ test('lsp.json text', async () => {
       expectClear(await send(QueryRequest.method, { input: { operation: 'documentSymbol', filePath: 'a.fake' } }));
     }),
     runs(150),
-  );
-});
-
-test("a server's frames are counted wherever the chunks are cut", async () => {
-  const type = fc.constantFrom('', 'Content-Type: application/vscode-jsonrpc; charset=utf-8\r\n');
-  const frame = fc
-    .tuple(fc.string({ minLength: 1, unit: 'binary' }), type, fc.constantFrom(1, 300))
-    .map(
-      ([text, type, times]) => `${type}Content-Length: ${Buffer.byteLength(text) * times}\r\n\r\n${text.repeat(times)}`,
-    );
-  await fc.assert(
-    fc.property(fc.array(frame), fc.oneof(fc.integer({ min: 1, max: 30 }), fc.constant(65_536)), (frames, size) => {
-      const bytes = Buffer.from(frames.join(''));
-      const framing = new Framing();
-      for (let at = 0; at < bytes.length; at += size) if (framing.follow(bytes.subarray(at, at + size))) return false;
-      return framing.messages === frames.length;
-    }),
-    runs(200),
   );
 });

@@ -1,7 +1,7 @@
 // A module's types may declare globals, or add to other modules. They count for all files while any one imports it.
 import path from 'node:path';
 import { ancestors } from '../../platform/paths';
-import { statOf } from '../../workspace/stamp';
+import { statOf } from '../../platform/stamp';
 import type { Workspace } from '../../workspace/workspace';
 import type { Change } from '../changes';
 import { familyOf } from './languages';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { RecentMap } from '../../platform/collections';
-import { shortHash } from '../../platform/locations';
+import { shortHash } from '../../platform/hash';
 import { eachInSlices } from '../../platform/waiting';
 import type { FileTest, Workspace } from '../../workspace/workspace';
 import type { Change } from '../changes';

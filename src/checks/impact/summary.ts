@@ -1,5 +1,5 @@
 // A file as other files can see it: its top-level declarations, without what cannot matter to them.
-import { shortHash } from '../../platform/locations';
+import { shortHash } from '../../platform/hash';
 import { childrenOf, type SyntaxNode } from '../parsers';
 
 /** In place of an exported name: some export of the module changed. */

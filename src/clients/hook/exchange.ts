@@ -2,8 +2,7 @@
 // would double what a hook adds to a bare Node start, twice for every tool call.
 import type { Socket } from 'node:net';
 import type { Hello } from '../../engine/protocol';
-
-const HEADER_END = '\r\n\r\n';
+import { framed, Frames } from '../../platform/frames';
 
 interface Message {
   id?: number;
@@ -12,45 +11,32 @@ interface Message {
   result?: unknown;
 }
 
-async function* messagesOn(socket: Socket): AsyncGenerator<Message, never> {
-  let unread = Buffer.alloc(0);
-  for await (const chunk of socket as AsyncIterable<Buffer>) {
-    unread = Buffer.concat([unread, chunk]);
-    for (let headerEnd; (headerEnd = unread.indexOf(HEADER_END)) >= 0;) {
-      const start = headerEnd + HEADER_END.length;
-      const end = start + Number(/Content-Length: (\d+)/.exec(unread.toString('ascii', 0, headerEnd))?.[1] ?? 0);
-      if (unread.length < end) break;
-      yield JSON.parse(unread.toString('utf8', start, end)) as Message;
-      unread = unread.subarray(end);
-    }
-  }
-  throw new Error('The engine went away.');
-}
-
 export class Exchange {
-  private readonly messages: AsyncGenerator<Message, never>;
   private lastId = 0;
+  private reply = Promise.withResolvers<unknown>();
+  /** It goes out with the first question, so that the engine wakes once. */
+  private greeting: string;
 
   constructor(
     private readonly socket: Socket,
     hello: Hello,
   ) {
-    this.messages = messagesOn(socket);
-    this.send({ method: 'sextant/hello', params: hello });
+    this.greeting = framed({ jsonrpc: '2.0', method: 'sextant/hello', params: hello });
+    const frames = new Frames();
+    socket.once('close', () => this.reply.reject(new Error('The engine went away.')));
+    socket.on('data', (chunk: Buffer) => {
+      for (const text of frames.completedBy(chunk)) {
+        const { id, method, result } = JSON.parse(text) as Message;
+        if (id === this.lastId && method === undefined) this.reply.resolve(result);
+      }
+    });
   }
 
   /** The result, or undefined if the engine answers with an error. */
-  async ask(method: string, params?: object): Promise<unknown> {
-    const id = ++this.lastId;
-    this.send({ id, method, params });
-    for (;;) {
-      const { value: message } = await this.messages.next();
-      if (message.id === id && message.method === undefined) return message.result;
-    }
-  }
-
-  private send(message: Message): void {
-    const body = JSON.stringify({ jsonrpc: '2.0', ...message });
-    this.socket.write(`Content-Length: ${Buffer.byteLength(body)}${HEADER_END}${body}`);
+  ask(method: string, params?: object): Promise<unknown> {
+    this.reply = Promise.withResolvers();
+    this.socket.write(this.greeting + framed({ jsonrpc: '2.0', id: ++this.lastId, method, params }));
+    this.greeting = '';
+    return this.reply.promise;
   }
 }

@@ -1,5 +1,6 @@
 // A hook's JSON in, the engine's reply out. Whatever goes wrong, it exits 0 with nothing printed, and soon:
 // the agent's tool call waits for it, and some hosts deny the call if it fails.
+import { once } from 'node:events';
 import { homedir } from 'node:os';
 import { canonical } from '../../platform/paths';
 import { openEngineSocket } from '../engine-socket';
@@ -18,11 +19,12 @@ const finish = (): never => process.exit(0);
 async function readPayload(): Promise<Record<string, unknown>> {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+  process.stdin.on('data', (chunk: Buffer) => {
     chunks.push(chunk);
     size += chunk.length;
     if (size > LARGEST_INPUT_BYTES) finish();
-  }
+  });
+  await once(process.stdin, 'end');
   // The decoder drops the byte order mark that PowerShell adds.
   return JSON.parse(new TextDecoder().decode(Buffer.concat(chunks))) as Record<string, unknown>;
 }

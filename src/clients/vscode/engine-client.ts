@@ -2,7 +2,6 @@ import type { Socket } from 'node:net';
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import type { NotificationType, NotificationType0, RequestType } from 'vscode-jsonrpc';
-import { SocketMessageReader } from 'vscode-jsonrpc/node';
 import { CloseAction, ErrorAction, LanguageClient, RevealOutputChannelOn } from 'vscode-languageclient/node';
 import {
   type Answer,
@@ -12,6 +11,7 @@ import {
   QueryRequest,
   WindowStateNotification,
 } from '../../engine/protocol';
+import { FrameReader } from '../../platform/message-reader';
 import { BatchingWriter } from '../../platform/message-writer';
 import { messageOf } from '../../platform/report';
 import { openEngineSocket } from '../engine-socket';
@@ -136,7 +136,7 @@ export class EngineClient implements vscode.Disposable {
 
   private async connect(): Promise<Connection> {
     const socket = (this.socket = await (this.hasConnected ? openLiveSocket() : openEngineSocket()));
-    const transports = { reader: new SocketMessageReader(socket), writer: new BatchingWriter(socket) };
+    const transports = { reader: new FrameReader(socket), writer: new BatchingWriter(socket) };
     const resumed = this.hasConnected;
     this.hasConnected = true;
     this.writer = transports.writer;

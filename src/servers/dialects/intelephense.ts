@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as z from 'zod';
-import { shortHash, stateFolder } from '../../platform/locations';
+import { shortHash } from '../../platform/hash';
+import { stateFolder } from '../../platform/locations';
 import type { Dialect } from '../dialect';
 import { diagnosticsOnReopening } from './reopening';
 

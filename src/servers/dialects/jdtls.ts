@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
-import { shortHash, stateFolder } from '../../platform/locations';
+import { shortHash } from '../../platform/hash';
+import { stateFolder } from '../../platform/locations';
 import { canonical } from '../../platform/paths';
 import { uriOf } from '../../workspace/uris';
 import type { Dialect, Launch, LaunchContext } from '../dialect';

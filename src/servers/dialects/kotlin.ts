@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
-import { shortHash, stateFolder } from '../../platform/locations';
+import { shortHash } from '../../platform/hash';
+import { stateFolder } from '../../platform/locations';
 import type { Dialect } from '../dialect';
 import { diagnosticsOnReopening } from './reopening';
 

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { shortHash, stateFolder } from '../../platform/locations';
+import { shortHash } from '../../platform/hash';
+import { stateFolder } from '../../platform/locations';
 import { sourceFrom } from '../../workspace/texts';
 import { inBatches, nextPush } from '../diagnostics';
 import type { Dialect } from '../dialect';

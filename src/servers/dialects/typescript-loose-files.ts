@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { ancestors } from '../../platform/paths';
-import { statOf } from '../../workspace/stamp';
+import { statOf } from '../../platform/stamp';
 import type { Server } from '../server';
 
 const CONFIG_NAMES = ['tsconfig.json', 'jsconfig.json'];

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Command } from 'commander';
 import { integerIn } from '../../../src/clients/cli/queries';
-import { shortHash } from '../../../src/platform/locations';
+import { shortHash } from '../../../src/platform/hash';
 import { cached } from '../../support/cache';
 import { publish, table } from '../markdown';
 import { someOf } from '../options';

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
-import { shortHash } from '../../../src/platform/locations';
+import { shortHash } from '../../../src/platform/hash';
 import { cached } from '../../support/cache';
 import { copyRealProject } from '../../support/real-projects';
 import { type Sandbox, sandboxForTest } from '../../support/sandbox';

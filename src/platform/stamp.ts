@@ -33,3 +33,8 @@ export function sameStamp(earlier: Stamp | Stats | undefined, now: Stamp | Stats
     earlier?.ino === now?.ino
   );
 }
+
+/** Whether the file certainly holds what it held when it was stamped. */
+export function isUnwritten(earlier: Stamp | undefined, now: Stats): boolean {
+  return earlier !== undefined && !earlier.racy && sameStamp(earlier, now);
+}
