@@ -7,6 +7,8 @@ import type { Findings } from '../servers/session';
 
 /** Nothing cancels this work, so it stays small. */
 const MAX_FILES = 4;
+/** In a larger project, switching a server back to the old text for the dependents costs more than waiting for them. */
+const MAX_PROJECT_FILES = 5000;
 
 export interface Pending {
   files: string[];
@@ -54,14 +56,13 @@ function isReady(
   { scope, entry, root, files }: Group,
   wantsOld: (entry: ServerEntry, file: string) => boolean,
 ): boolean {
-  const slot = scope.services.pool
-    .in(scope.folder)
-    .find((each) => each.entry.name === entry.name && each.context.root === root);
+  const slot = scope.services.pool.find(entry.name, root);
+  const isSmall = scope.workspace.files().size <= MAX_PROJECT_FILES;
   const behaviour = entry.diagnostics && slot?.state === 'running' ? slot.server?.behaviour : undefined;
   return files.every(
     (file) =>
       scope.workspace.files().has(file) &&
       behaviour?.hasLoaded?.(file) &&
-      (behaviour.standInFor?.(file) !== undefined || !wantsOld(entry, file)),
+      (behaviour.standInFor?.(file) !== undefined || (isSmall && !wantsOld(entry, file))),
   );
 }

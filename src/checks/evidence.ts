@@ -24,6 +24,6 @@ export function explainedBy(changes: Iterable<Change>): Evidence {
   };
 }
 
-function linesOf(text: string): string[] {
+export function linesOf(text: string): string[] {
   return text.split(/\r\n?|\n/);
 }

@@ -57,10 +57,13 @@ export class Round {
   async count(files: string[]): Promise<void> {
     const { scope, assignment, first, edits, areApart, early } = this.context;
     if (files.length === 0 || edits.changes.size === 0) return;
-    const session =
-      (await scope.sessionBeforeSync(assignment, first, [...edits.changes.keys()])) ?? (await this.session());
-    if (early || (areApart && session.server.behaviour.standInFor)) this.uncounted = files;
-    else await this.askOld(session, files, []);
+    const running = scope.services.pool.find(assignment.entry.name, assignment.root)?.server;
+    if (early || (areApart && running?.behaviour.standInFor)) {
+      this.uncounted = files;
+      return;
+    }
+    const unsynced = await scope.sessionBeforeSync(assignment, first, [...edits.changes.keys()]);
+    await this.askOld(unsynced ?? (await this.session()), files, []);
   }
 
   /** Any other file with no findings now needs no old ones. */

@@ -2,6 +2,7 @@
 // the file, shares them. That is not quite the same module, so its findings are believed only if they are the file's.
 import type { Session } from '../servers/session';
 import type { EditsSoFar } from './edits-so-far';
+import { linesOf } from './evidence';
 import { type Finding, findingsOf, withoutDiagnostic } from './finding';
 import { matchFindings } from './matching';
 
@@ -17,7 +18,7 @@ export async function unchangedFindings(
     const standIn = behaviour.standInFor?.(file);
     if (standIn === undefined || before === undefined || after === undefined) return [];
     // A finding on a new line is likely to be new, and only the file itself can show that.
-    const [oldLines, lines] = [new Set(before.split(/\r\n?|\n/)), after.split(/\r\n?|\n/)];
+    const [oldLines, lines] = [new Set(linesOf(before)), linesOf(after)];
     return findings.every(({ line }) => oldLines.has(lines[line] ?? ''))
       ? { file, standIn, before, after, findings }
       : [];

@@ -34,6 +34,10 @@ export class Pool {
     return [...this.slots.values()];
   }
 
+  find(name: string, root: string): Slot | undefined {
+    return this.slots.get(keyOf(name, root));
+  }
+
   /** Those that serve the folder. */
   in(folder: string): Slot[] {
     return this.all().filter((slot) => slot.folders.has(folder) || isInside(folder, slot.context.root));

@@ -160,6 +160,17 @@ describe('Python modules of one name', () => {
     ['from shop.everything import models\nmodels.f()', true],
     ['from shop.everything import *\nmodels.f()', true],
     ['from shop.renamer import tables\ntables.f()', true],
+    ['from shop.models import (\n    g,  # not f()\n    f,\n)', true],
+    ['from shop.models import g, \\\n    f', true],
+    ['from shop.models \\\n    import f', true],
+    ['import os; from shop.models import f', true],
+    ['x = 1; import shop.models as m\nm.f()', true],
+    ['if True: from shop.models import f', true],
+    ['def late():\r\n\tfrom shop.models import f\r\n', true],
+    ['\ffrom shop.models import f', true],
+    ['from.shop.models import f', true],
+    ['"""Do not\nimport (any\n"""\nfrom shop.models import f\nprint()', true],
+    ['from shop import models\n(models  # all\n  .f())', true],
   ])('%j', async (text, isReached) => {
     const found = await affected({ ...files, 'user.py': text }, 'shop/models.py', '1', '"1"');
     expect(found.split(' ').includes('user')).toBe(isReached);

@@ -7,10 +7,9 @@ import type { Change } from '../changes';
 import { extensionOf, grammarOf, type Parsers, type SyntaxNode } from '../parsers';
 import { togglesGlobals } from './globals';
 import { closesCycle } from './go-cycles';
-import { type Family, familyOf, reconfigured, standsAlone, SUMMARISERS } from './languages';
+import { type Family, familyOf, IMPORT_PARTS, reconfigured, standsAlone, SUMMARISERS } from './languages';
 import { Spread, type Summarise } from './spread';
 import { type Damage, damageOf, type Summary } from './summary';
-import { throughImports } from './typescript';
 import { type Spans, spansOf, windowOf } from './window';
 
 const CACHED_DECLARATIONS = 30_000;
@@ -90,16 +89,15 @@ export class Impact {
     const [grammar, family] = [grammarOf(file), familyOf(file)];
     const summariser = family && SUMMARISERS[family];
     if (!grammar || !summariser) return undefined;
-    const isPart = extent === 'imports';
+    const partOf = extent === 'imports' ? IMPORT_PARTS[family] : undefined;
     const whole = keyOf(file, text);
-    const key = isPart && !this.summaries.get(whole) ? `${whole} imports` : whole;
+    const key = partOf && !this.summaries.get(whole) ? `${whole} imports` : whole;
     const read = (root: SyntaxNode): Reading => ({
-      ...summariser(root, file, text),
+      ...summariser(root, file, text, extent),
       ...damageOf(root),
       spans: spansOf(root),
     });
-    const summary =
-      this.summaries.get(key) ?? (await this.parsers.parse(grammar, isPart ? throughImports(text) : text, read));
+    const summary = this.summaries.get(key) ?? (await this.parsers.parse(grammar, partOf?.(text) ?? text, read));
     return summary && this.summaries.set(key, summary);
   };
 }

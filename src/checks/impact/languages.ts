@@ -6,8 +6,9 @@ import type { Change } from '../changes';
 import { extensionOf, type Grammar, grammarOf } from '../parsers';
 import { summariseGo, summariseJava } from './go-java';
 import { summarisePython } from './python';
+import { importsIn } from './python-imports';
 import type { Summariser } from './summary';
-import { summariseTypeScript } from './typescript';
+import { summariseTypeScript, throughImports } from './typescript';
 
 /** Files that can depend on each other. */
 export type Family = 'script' | 'python' | 'go' | 'java' | 'c' | 'shell' | 'rust';
@@ -30,6 +31,12 @@ export const SUMMARISERS: Partial<Record<Family, Summariser>> = {
   python: summarisePython,
   go: summariseGo,
   java: summariseJava,
+};
+
+/** The part of a text that holds its imports. */
+export const IMPORT_PARTS: Partial<Record<Family, (text: string) => string>> = {
+  script: throughImports,
+  python: importsIn,
 };
 
 export function familyOf(file: string): Family | undefined {

@@ -17,6 +17,17 @@ export interface Binding {
   needs: string[];
 }
 
+/** To the end of its line, or of its parentheses. */
+const IMPORT_STATEMENT = /^[ \t\f]*(?:from[ \t]+[\w.]+[ \t]+)?import\b(?:[ \t]*\((?:[^#)]|#.*$)*\)|[^\r\n\\;]*$)/gm;
+/** Where else an import can start: after other code on its line, or with a line that is continued. */
+const OTHER_IMPORT = /(?:^|[:;])[ \t\f]*(?:lazy[ \t]+)?(?:import\b|from\b(?:[\w. \t]*\\|.*\bimport\b))/m;
+
+/** The text's import statements alone, which are much quicker to parse; or all of it, if one may be left out. */
+export function importsIn(text: string): string {
+  if (OTHER_IMPORT.test(text.replace(IMPORT_STATEMENT, ''))) return text;
+  return (text.match(IMPORT_STATEMENT) ?? []).map((statement) => `${statement.trim()}\n`).join('');
+}
+
 /** The modules on the way down a dotted path. */
 function modulesAlong(names: string[]): string[] {
   return names.map((name, index) => inPackage(names[index - 1], name));

@@ -83,11 +83,9 @@ function boundNames(node: SyntaxNode): string[] {
   return [...wordsOf(target?.text ?? ''), ...childrenOf(node).flatMap(boundNames)];
 }
 
-export const summarisePython: Summariser = (root, file) => {
-  const uses = surfaceOf(
-    root,
-    descendantsOf(root, ...IMPORTS, 'comment').filter((node) => !isTypeComment(node)),
-  );
+export const summarisePython: Summariser = (root, file, text, extent) => {
+  const unused = (): SyntaxNode[] => descendantsOf(root, ...IMPORTS, 'comment').filter((node) => !isTypeComment(node));
+  const uses = extent === 'all' ? surfaceOf(root, unused()) : text;
   const statements = childrenOf(root).filter((node) => node.type !== 'comment' && !isDocstring(node));
   const ownNames = new Set(statements.flatMap(boundNames));
   const bindingsIn = statements.map((node) =>

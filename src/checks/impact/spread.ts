@@ -4,17 +4,23 @@ import { eachInSlices } from '../../platform/waiting';
 import type { Workspace } from '../../workspace/workspace';
 import type { Change } from '../changes';
 import { aliasesOf } from './aliases';
-import { type Family, familyOf } from './languages';
+import { type Family, familyOf, IMPORT_PARTS } from './languages';
 import { isFolderModule, moduleName } from './modules';
 import { lastName, PassedModules, pythonNames } from './python-modules';
-import { ANY, type Damage, type Declaration, exportKey, GLOBAL, type Summary, UNKNOWN_MODULE, WHOLE } from './summary';
+import {
+  ANY,
+  type Damage,
+  type Declaration,
+  exportKey,
+  type Extent,
+  GLOBAL,
+  type Summary,
+  UNKNOWN_MODULE,
+  WHOLE,
+} from './summary';
 
-/** Undefined for a file that we cannot summarise. `imports` is for scripts, and leaves most declarations out. */
-export type Summarise = (
-  file: string,
-  text: string,
-  extent: 'imports' | 'all',
-) => Promise<(Summary & Damage) | undefined>;
+/** Undefined for a file that we cannot summarise. */
+export type Summarise = (file: string, text: string, extent: Extent) => Promise<(Summary & Damage) | undefined>;
 
 /** `import '..'` and `from . import` name no module. */
 const IMPORT_OF_FOLDER = /['"]\.[./]*(\/index[.\w]*)?['"]|['"]\.\/index|from\s+\.+\s*import/;
@@ -41,7 +47,11 @@ export class Spread {
   private readonly seen = new Map<string, ReturnType<Summarise>>();
   private readonly passed = new PassedModules(
     () => this.workspace.filesWhere(this.isMember),
-    (file) => this.summaryOf(file, this.workspace.text(file) ?? '', 'all'),
+    async (file) => {
+      const text = this.workspace.text(file) ?? '';
+      const imports = await this.summaryOf(file, text, 'imports');
+      return imports?.faults === 0 ? imports : this.summaryOf(file, text, 'all');
+    },
   );
 
   constructor(
@@ -78,8 +88,8 @@ export class Spread {
     const text = this.workspace.text(file);
     if (text === undefined) return;
     const namesGlobal = [...this.globals].some((name) => text.includes(name));
-    if (this.family === 'script' && !namesGlobal) {
-      // Most scripts that hold a word do not use the export of that name, and their imports are enough to tell.
+    if (IMPORT_PARTS[this.family] && !namesGlobal) {
+      // Most files that hold a word do not use the export of that name, and their imports are enough to tell.
       const imports = await this.summaryOf(file, text, 'imports');
       if (imports?.faults === 0 && (await this.taintedNeeds(file, imports)).size === 0) return;
     }

@@ -54,8 +54,11 @@ export function damageOf(root: SyntaxNode): Damage {
   return { faults: faulty.length, broken: faulty.some(({ isError, text }) => isError || /\n[A-Za-z@]/.test(text)) };
 }
 
-/** `root` may be that of the text's beginning alone. Its `needs` and `passes` are whole if that holds every import. */
-export type Summariser = (root: SyntaxNode, file: string, text: string) => Summary;
+/** With `imports`, most declarations are left out, but no need and no module that is passed on. */
+export type Extent = 'imports' | 'all';
+
+/** For `imports`, `root` is that of a part of the text, which holds every import. */
+export type Summariser = (root: SyntaxNode, file: string, text: string, extent: Extent) => Summary;
 
 export function wordsOf(text: string): string[] {
   return [...new Set(text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu))];
