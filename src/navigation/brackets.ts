@@ -1,4 +1,5 @@
-// Just enough reading of source text to show a call whole, or to see where a declaration ends. It never decides which symbol is meant.
+// Just enough reading of source text to show a call whole, or to see where a declaration ends. It never decides which
+// symbol is meant.
 
 const MAX_SPAN = 100_000;
 const MAX_CALL = 160;

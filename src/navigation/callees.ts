@@ -20,6 +20,11 @@ import { grow, type Branch } from './trees';
 /** A parenthesis may follow them, and TypeScript gives some a definition. */
 const KEYWORDS = /^(async|await|case|catch|for|function|if|import|in|of|return|super|switch|typeof|void|while|yield)$/;
 
+/** The comments that nothing else can be mistaken for: the declaration's own, and whole lines. */
+const WORD_OR_COMMENT = /^\/\*[^]*?\*\/|\n[ \t]*\/\/(?!.*(?:\$?\{|\*\/|`)).*|([\p{L}_$][\p{L}\p{N}_$]*)/gu;
+
+const FEW_MENTIONS = 8;
+
 interface Call {
   callee: Node;
   at: Position;
@@ -65,17 +70,18 @@ async function callsOfValues(scope: Scope, caller: Node, reportedEnds: ReadonlyS
   const range = caller.item?.range;
   if (!source || !range) return [];
   const start = source.offsetAt(range.start);
-  const unreported = [...source.getText(range).matchAll(/[\p{L}_$][\p{L}\p{N}_$]*/gu)].flatMap(({ 0: word, index }) => {
+  const unreported = [...source.getText(range).matchAll(WORD_OR_COMMENT)].flatMap(({ 1: word, index }) => {
+    if (word === undefined) return [];
     const place: Place = { session, file, position: source.positionAt(start + index) };
     const { line, character } = place.position;
     const isLeftOut = KEYWORDS.test(word) || reportedEnds.has(`${line}:${character + word.length}`);
     return !isLeftOut && keyOf(place) !== keyOf(caller) && isCall(scope, place) ? place : [];
   });
-  if (unreported.length === 0) return [];
-  const inner = (await outlineIfOffered(scope, session, file)).filter(
-    (each) => isCallable(each.kind) && !each.isAnonymous && comparePositions(each.range.start, caller.position) > 0,
-  );
-  const mentions = unreported.filter(({ position }) => !inner.some((each) => contains(each.range, position)));
+  // For a few, it is quicker to see first whether any is a callee at all.
+  const mentions =
+    unreported.length > FEW_MENTIONS
+      ? await notInInner(scope, caller, unreported, ({ position }) => position)
+      : unreported;
   if (mentions.length > MAX_PROBES)
     scope.gaps.add(`Only ${MAX_PROBES} calls of values in ${caller.word} were looked up.`);
   const isLocal = (place: Place): boolean => place.file === file && contains(range, place.position);
@@ -85,10 +91,24 @@ async function callsOfValues(scope: Scope, caller: Node, reportedEnds: ReadonlyS
       definition = (await definitionsOf(scope, definition)).find((each) => !isLocal(each));
     // A parameter or a local is no callee of its own.
     if (!definition || isLocal(definition)) return [];
-    const { position } = await declarationAt(scope, definition);
-    const declaring = readIfAllowed(scope, definition.file);
-    const word = declaring ? wordAt(declaring, position) : '';
-    return [{ callee: { ...definition, position, word }, at: mention.position }];
+    return [{ callee: await named(scope, definition, wordAt(source, mention.position)), at: mention.position }];
   });
-  return (await Promise.all(calls)).flat();
+  return notInInner(scope, caller, (await Promise.all(calls)).flat(), ({ at }) => at);
+}
+
+/** What a named function inside the caller calls is that one's own. */
+async function notInInner<T>(scope: Scope, caller: Node, items: T[], placeOf: (item: T) => Position): Promise<T[]> {
+  if (items.length === 0) return [];
+  const inner = (await outlineIfOffered(scope, caller.session, caller.file)).filter(
+    (each) => isCallable(each.kind) && !each.isAnonymous && comparePositions(each.range.start, caller.position) > 0,
+  );
+  return items.filter((item) => !inner.some((each) => contains(each.range, placeOf(item))));
+}
+
+/** Unless a definition is at the name that was called, it may be the start of a whole declaration. */
+async function named(scope: Scope, definition: Place, called: string): Promise<Node> {
+  const source = readIfAllowed(scope, definition.file);
+  if (source && wordAt(source, definition.position) === called) return { ...definition, word: called };
+  const { position } = await declarationAt(scope, definition);
+  return { ...definition, position, word: source ? wordAt(source, position) : '' };
 }

@@ -7,11 +7,16 @@ import type { Scope } from '../servers/scope';
 import type { Session } from '../servers/session';
 import { isRequired, mayBeCommonJs } from './common-js-text';
 import { otherParts } from './coverage';
+import { isGo } from './languages';
 import { noteUnsearched } from './mentions';
 import { definitionsOf, inOrder, keyOf, type Place } from './places';
 
 /** How many files are outlined when the server's own search finds nothing. */
 const MAX_OUTLINED = 60;
+
+const GO_DEFINES = /^(func (\([^()]*\) )?|type )$/;
+/** Other files can add to an interface, a class, or a script's global function. */
+const EXPORT_DEFINES = /^export (async )?(function\*?|type) $/;
 
 export interface Declaration extends Place {
   /** Missing where the outline does not list it, as for a parameter. */
@@ -122,18 +127,37 @@ export async function declarationAt(scope: Scope, place: Place): Promise<Declara
   return symbol ? { ...place, position: symbol.position, symbol } : place;
 }
 
+/**
+ * The declaration whose name is at the place, if it is its own and only definition. The outline tells that much sooner
+ * than a server that has to work out types.
+ */
+export async function soleDefinitionAt(scope: Scope, place: Place): Promise<Declaration | undefined> {
+  const { session, file, position } = place;
+  const source = /(?<!\.d)\.(go|[cm]?tsx?)$/.test(file) ? readIfAllowed(scope, file) : undefined;
+  const before = source?.getText({ start: { ...position, character: 0 }, end: position });
+  if (before === undefined || !(isGo(file) ? GO_DEFINES : EXPORT_DEFINES).test(before)) return undefined;
+  const outline = await outlineIfOffered(scope, session, file);
+  const symbol = outline.find((each) => comparePositions(each.position, position) === 0);
+  const namesakes = outline.filter(({ path }) => path.join() === symbol?.path.join());
+  return namesakes.length === 1 ? { session, file, position, symbol } : undefined;
+}
+
 /** Sorts declarations into symbols: two are one if going to the definition links them, and their names agree. */
 export async function candidatesFrom(scope: Scope, declarations: Declaration[]): Promise<Candidate[]> {
   const ordered = inOrder(declarations);
   const [only, ...parts] = ordered;
   if (only && isOneSymbol(ordered)) return [{ place: only, declarations: [only, ...parts] }];
+  const nameOf = ({ symbol }: Declaration): string | undefined => symbol?.path.join('.');
+  const byName = Map.groupBy(ordered, nameOf);
   const linked = await Promise.all(
     ordered.map(async (declaration) => {
-      const definitions = ordered.length > 1 ? await definitionsOf(scope, declaration) : [];
+      // Go declares nothing twice.
+      const mayBeLinked = byName.get(nameOf(declaration))?.length !== 1 && !isGo(declaration.file);
+      const definitions = mayBeLinked ? await definitionsOf(scope, declaration) : [];
       return { declaration, links: new Set([declaration, ...definitions].map(keyOf)) };
     }),
   );
-  const sameNamed = Map.groupBy(linked, ({ declaration }) => declaration.symbol?.path.join('.'));
+  const sameNamed = Map.groupBy(linked, ({ declaration }) => nameOf(declaration));
   return [...sameNamed.values()].flatMap((namesakes) => {
     let symbolsFound: (typeof linked)[] = [];
     for (const next of namesakes) {

@@ -8,7 +8,7 @@ import type { Source } from '../workspace/texts';
 import { lineText } from '../workspace/words';
 import { isRequired, mayBeCommonJs } from './common-js-text';
 import { closingOf } from './brackets';
-import { declarationAt, type Declaration } from './candidates';
+import { declarationAt, soleDefinitionAt, type Declaration } from './candidates';
 import { reach } from './coverage';
 import { noteUnsearched } from './mentions';
 import { definitionsOf, inOrder, lineKeyOf, locate, requireSupport, type Place } from './places';
@@ -89,7 +89,8 @@ export async function readSymbol(scope: Scope, target: Target): Promise<Report> 
     'the outline that readSymbol needs',
     'Try goToDefinition.',
   );
-  const definitions = inOrder(await allDefinitions(scope, target));
+  const sole = target.declarations.length <= 1 ? await soleDefinitionAt(scope, target) : undefined;
+  const definitions = sole ? [sole] : inOrder(await allDefinitions(scope, target));
   if (definitions.length === 0) await requireSymbol(scope, target);
   const declarations = await Promise.all(definitions.map((place) => declarationAt(scope, place)));
   const sources = declarations.flatMap((declaration) => sourceOf(scope, declaration) ?? []);

@@ -4,7 +4,7 @@ import type { Report } from '../platform/report';
 import { readIfAllowed } from '../servers/access';
 import { contains, isCallable } from '../servers/outline';
 import type { Scope } from '../servers/scope';
-import { outlineIfOffered } from './candidates';
+import { outlineIfOffered, soleDefinitionAt } from './candidates';
 import { mayBeCommonJs } from './common-js-text';
 import { notFound } from './coverage';
 import { isConstructor, isSpecialMethod } from './languages';
@@ -57,7 +57,8 @@ async function searchFrom(scope: Scope, target: Target): Promise<Place[]> {
 
 /** Tells "nothing found" from "nothing there to ask about". */
 export async function requireSymbol(scope: Scope, target: Target): Promise<void> {
-  if (target.declarations.length > 0 || (await definitionsOf(scope, target)).length > 0) return;
+  if (target.declarations.length > 0 || (await soleDefinitionAt(scope, target))) return;
+  if ((await definitionsOf(scope, target)).length > 0) return;
   const { file, position, session } = target;
   const where = `${scope.display(file)}:${position.line + 1}:${position.character + 1}`;
   const absence = `${session.name} knows no symbol at ${where}: ${sourceText(scope, target) || '(an empty line)'}. Give symbol instead of character.`;

@@ -2,7 +2,7 @@ import { SymbolKind, type Position } from 'vscode-languageserver-protocol';
 import { Unavailable, type Report } from '../platform/report';
 import { readIfAllowed } from '../servers/access';
 import { comparePositions, contains } from '../servers/outline';
-import { hierarchyItems } from '../servers/replies';
+import { hierarchyItems, type HierarchyItem } from '../servers/replies';
 import type { Scope } from '../servers/scope';
 import type { Source } from '../workspace/texts';
 import { wordAt } from '../workspace/words';
@@ -33,7 +33,10 @@ export async function typeHierarchy(
   const { server } = target.session;
   const isDerived = !server.supports(PREPARE) && DERIVABLE.test(server.entry.languageOf(target.file) ?? '');
   if (!isDerived) requireSupport(target.session, PREPARE, direction, 'Try goToImplementation.');
-  const isType = isDerived ? (await typesAt(scope, target)).length > 0 : (await itemsAt(target, PREPARE)).length > 0;
+  const items = isDerived ? [] : await itemsAt(target, PREPARE);
+  const isType = (isDerived ? await typesAt(scope, target) : items).length > 0;
+  const itemsOf = (place: Place): Promise<HierarchyItem[]> =>
+    place === target ? Promise.resolve(items) : itemsAt(place, PREPARE);
   if (!isType) {
     await requireSymbol(scope, target);
     throw new Unavailable(
@@ -42,7 +45,7 @@ export async function typeHierarchy(
   }
   const derived = direction === 'supertypes' ? basesOf : heirsOf;
   const branches = await grow<Node>(scope, target, depth, async (node) => {
-    const nodes = await (isDerived ? derived(scope, node) : reported(scope, node, direction));
+    const nodes = await (isDerived ? derived(scope, node) : reported(scope, node, direction, itemsOf));
     return inOrder(nodes).map((each) => ({ ...each, node: each }));
   });
   return treeReport(branches, page, [direction.slice(0, -1), `of ${target.name}`], (branch) =>
@@ -50,11 +53,16 @@ export async function typeHierarchy(
   );
 }
 
-async function reported(scope: Scope, node: Node, direction: Direction): Promise<Node[]> {
+async function reported(
+  scope: Scope,
+  node: Node,
+  direction: Direction,
+  itemsOf: (place: Place) => Promise<HierarchyItem[]>,
+): Promise<Node[]> {
   const { anchors } = direction === 'subtypes' ? await reach(scope, node, node.word) : { anchors: [node] };
   const nodes: Node[] = [];
   for (const anchor of anchors) {
-    for (const item of await itemsAt(anchor, PREPARE)) {
+    for (const item of await itemsOf(anchor)) {
       const related = await anchor.session.request(`typeHierarchy/${direction}`, { item }, hierarchyItems);
       nodes.push(...related.map((each) => nodeOf(scope, anchor.session, each)));
     }

@@ -37,8 +37,9 @@ export type ActionSubject = Diagnostic | { range: Range };
 export async function codeActionsFor(session: Session, file: string, subject: ActionSubject): Promise<CodeAction[]> {
   const { behaviour } = session.server;
   if (behaviour.codeActions) return session.run((inside) => behaviour.codeActions?.(inside, file, subject) ?? []);
+  const { range } = subject;
   const ask = (context: object): Promise<z.infer<typeof offer>[]> =>
-    session.ask(file, 'textDocument/codeAction', { range: subject.range, context }, listOf(offer));
+    session.askFrom(file, range.start.line, 'textDocument/codeAction', { range, context }, listOf(offer));
   const offers =
     'message' in subject
       ? await ask({ diagnostics: [subject], only: ['quickfix'] })

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Config, Route, ServerEntry } from '../config/types';
 import type { Environment } from '../platform/environment';
 import { isInside } from '../platform/paths';
-import type { Workspace } from '../workspace/workspace';
+import type { FileTest, Workspace } from '../workspace/workspace';
 import type { Services } from './services';
 import type { Caller, TrustBasis } from './trust';
 
@@ -70,6 +70,20 @@ export class Routing {
     // A root above the folder is used only if that does not widen what is trusted.
     const limit = top !== undefined && this.isTrusted(top) === this.isTrusted(site) ? top : site;
     return { entry, site, caveats, root: roots.rootOf(entry, path.dirname(file), limit, site) };
+  }
+
+  /** A quick test for the neighbours that end like the file, and so have its server and root. A library's need not. */
+  protected routedLike(file: string): FileTest {
+    const nameAt = file.lastIndexOf(path.sep) + 1;
+    const endingAt = file.indexOf('.', nameAt);
+    const [folder, ending] = [file.slice(0, nameAt), file.slice(endingAt)];
+    const goesByName = this.configOf(file).namesWithEndings.some((name) => name.endsWith(ending.toLowerCase()));
+    if (endingAt <= nameAt || goesByName || !isInside(this.folder, file)) return () => false;
+    return (other) =>
+      other.indexOf('.', nameAt) === other.length - ending.length &&
+      !other.includes(path.sep, nameAt) &&
+      other.endsWith(ending) &&
+      other.startsWith(folder);
   }
 
   private siteOf(file: string): string {

@@ -1,12 +1,11 @@
-import path from 'node:path';
 import { CancellationTokenSource, type CancellationToken, type Disposable } from 'vscode-jsonrpc';
-import type { Route } from '../config/types';
 import { type RecentMap } from '../platform/collections';
 import { displayPath, isInside } from '../platform/paths';
 import { Incomplete, someOf, Unavailable } from '../platform/report';
 import { EXPIRED, within } from '../platform/waiting';
 import type { Source } from '../workspace/texts';
 import { MAX_FILES } from '../workspace/tree';
+import type { FileTest } from '../workspace/workspace';
 import { admit } from './admission';
 import { type Assignment, Routing } from './routing';
 import type { Services } from './services';
@@ -104,11 +103,14 @@ export class Scope extends Routing {
   /** One group for each server among the files' assignments. */
   groupsOf(files: Iterable<string>, assignmentsOf: (file: string) => Assignment[]): Group[] {
     const groups = new Map<string, Group>();
+    const keys = new Map<Assignment, string>();
     for (const file of files) {
       for (const assignment of assignmentsOf(file)) {
-        const group = groups.get(keyOf(assignment));
+        const key = keys.get(assignment) ?? keyOf(assignment);
+        const group = groups.get(key);
+        keys.set(assignment, key);
         if (group) group.files.push(file);
-        else groups.set(keyOf(assignment), { ...assignment, files: [file], scope: this });
+        else groups.set(key, { ...assignment, files: [file], scope: this });
       }
     }
     return [...groups.values()];
@@ -117,14 +119,12 @@ export class Scope extends Routing {
   /** Sorts files by the server that answers for them. The rest come back by the reason that none does. */
   group(files: Iterable<string>): Grouping {
     const unserved: { file: string; reason: string }[] = [];
-    let last: { folder: string; route: Route; assignments: Assignment[] } | undefined;
+    let last: { isAlike: FileTest; assignments: Assignment[] } | undefined;
     const groups = this.groupsOf(files, (file) => {
+      if (last?.isAlike(file)) return last.assignments;
       const route = this.route(file);
       if (route.kind !== 'server') return (unserved.push({ file, reason: route.reason }), []);
-      // Neighbours share a root, unless they are a library's.
-      const folder = isInside(this.folder, file) ? path.dirname(file) : file;
-      if (last?.folder !== folder || last.route !== route)
-        last = { folder, route, assignments: [this.assign(file, route.entry, route.caveats)] };
+      last = { isAlike: this.routedLike(file), assignments: [this.assign(file, route.entry, route.caveats)] };
       return last.assignments;
     });
     const byReason = [...Map.groupBy(unserved, ({ reason }) => reason)];

@@ -45,13 +45,17 @@ export class Session {
     });
   }
 
-  /** A question about a position. A server that reads the file itself would count a BOM on the first line. */
   askAt<T>(file: string, position: Position, method: string, shape: z.ZodType<T>, params: object = {}): Promise<T> {
+    return this.askFrom(file, position.line, method, { position, ...params }, shape);
+  }
+
+  /** A question about text from a line on. A server that reads the file itself would count a BOM on the first. */
+  askFrom<T>(file: string, line: number, method: string, params: object, shape: z.ZodType<T>): Promise<T> {
     const { documents, behaviour } = this.server;
     return this.run((session) =>
-      position.line > 0 && !documents.has(file) && behaviour.answersClosed?.(file)
-        ? session.request(method, { textDocument: { uri: uriOf(file) }, position, ...params }, shape)
-        : session.ask(file, method, { position, ...params }, shape),
+      line > 0 && !documents.has(file) && behaviour.answersClosed?.(file)
+        ? session.request(method, { textDocument: { uri: uriOf(file) }, ...params }, shape)
+        : session.ask(file, method, params, shape),
     );
   }
 

@@ -38,6 +38,15 @@ export function Page(given: () => void) {
   local();
   return <Card />;
 }
+/** As in \`Card()\`. */
+export function Frame() {
+  // Not Card().
+  function inner() {
+    return Card();
+  }
+  return \`
+  // \${wrapped()}\`;
+}
 `,
   'base.ts':
     'export class Base {\n  constructor(n: number) {}\n}\nclass Heir extends Base {}\nnew Base(1);\nnew Heir(2);\n',
@@ -71,6 +80,10 @@ describe.each([6, 7])('TypeScript %i', (major) => {
     const answer = await sandbox.ask('outgoingCalls', { symbol: 'Page' });
     expect(answer).toMatch(/^4 callees/);
     expect(placesIn(answer)).toEqual(['view.tsx:1:7', 'view.tsx:2:14', 'view.tsx:3:14', 'view.tsx:4:10']);
+  });
+
+  test('callees include neither what a comment names nor what an inner function calls', async () => {
+    expect(placesIn(await sandbox.ask('outgoingCalls', { symbol: 'Frame' }))).toEqual(['view.tsx:3:14']);
   });
 
   test("a constructor's callers include those of a subclass that has none", async () => {

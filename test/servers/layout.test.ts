@@ -60,6 +60,8 @@ test.each([
   expect(holderByLayout(file, source, source.positionAt(marked.indexOf('$0')))).toBe(expected);
 });
 
+const indentOf = (line: string) => line.search(/\S/);
+
 test.each([
   { project: 'rxjs', tools: [], folder: 'src/internal', ending: '.ts' },
   { project: 'requests', tools: ['pyright'], folder: '.', ending: '.py' },
@@ -83,8 +85,13 @@ test.each([
       named++;
       const around = spans.filter(({ from, to }) => from <= line + 1 && line + 1 <= to);
       // The tool's outline leaves out the functions that are declared inside another.
-      const locals = lines
-        .slice(around.at(-1)?.from ?? line, line + 1)
+      const above = lines.slice(around.at(-1)?.from ?? line, line + 1);
+      const holdsRest = (header: string, index: number) =>
+        above
+          .slice(index + 1)
+          .every((each) => /^\s*($|[)\]#/]|\}.*\{$)/.test(each) || indentOf(each) > indentOf(header));
+      const locals = above
+        .filter(holdsRest)
         .map((each) => /^\s*(?:async )?(?:(?:def|function\*?) (\w+)|(\w+)[(<].*\{$)/.exec(each)?.slice(1).join(''));
       expect([...around.map(({ name }) => name), ...locals], `${file}:${line + 1}`).toContain(holder.split('.').at(-1));
     }
