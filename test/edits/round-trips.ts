@@ -48,13 +48,18 @@ export async function* roundTrips(sandbox: Sandbox, { seed = 1, renames = 30, mo
     const undone = await edit(sandbox, operation, { ...back() });
     if (!/^(Renamed|Moved) /m.test(undone)) faults.push(undone);
     const now = treeOf(sandbox.folder);
-    for (const file of Object.keys({ ...bytes, ...now }).filter((file) => now[file] !== bytes[file])) {
+    const differing = Object.keys({ ...bytes, ...now }).filter((file) => now[file] !== bytes[file]);
+    // Once an index file has had another name, nothing tells whether its importers spelled out "/index".
+    const folder = /([^/]+)\/index\.ts to /.exec(what)?.[1];
+    const respelled = (text = '') => (folder ? text.replaceAll(`/${folder}/index'`, `/${folder}'`) : text);
+    if (differing.length > 0) faults.push(...compile().errors.filter((error) => !errors.includes(error)));
+    for (const file of differing.filter((file) => respelled(now[file]) !== respelled(bytes[file]))) {
       const lines = new Set(bytes[file]?.split('\n'));
       faults.push(`${file} differs: ${now[file]?.split('\n').find((line) => !lines.has(line))}`);
       if (!now[file]) continue;
       sandbox.remove(file);
     }
-    if (faults.length > 0) await copyRealProject('rxjs', sandbox.folder);
+    if (faults.length + differing.length > 0) await copyRealProject('rxjs', sandbox.folder);
     return { what, files, milliseconds, faults };
   }
 
