@@ -25,6 +25,9 @@ export interface Language {
   newParameter: string;
 }
 
+/** The name of the parameter that a breaking edit adds. */
+export const ADDED = 'added';
+
 const vendor = path.join(checkout, 'dist', 'vendor');
 const tsserver = { path: path.join(vendor, 'typescript', 'lib', 'tsserver.js') };
 
@@ -41,7 +44,7 @@ export const typescript: Language = {
   bodyStart: /^(export |\)).*(\)|=>|: [\w<>[\], |]+) \{$/,
   comment: '//',
   harmlessStatement: 'void 0',
-  newParameter: 'added: symbol, ',
+  newParameter: `${ADDED}: symbol, `,
 };
 
 export const python: Language = {
@@ -57,7 +60,7 @@ export const python: Language = {
   bodyStart: /^(def |\)).*:$/,
   comment: '#',
   harmlessStatement: 'pass',
-  newParameter: 'added: bytes, ',
+  newParameter: `${ADDED}: bytes, `,
 };
 
 export const go: Language = {
@@ -73,5 +76,5 @@ export const go: Language = {
   bodyStart: /^(func |\)).*\{$/,
   comment: '//',
   harmlessStatement: '_ = 0',
-  newParameter: 'added chan int, ',
+  newParameter: `${ADDED} chan int, `,
 };

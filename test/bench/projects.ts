@@ -44,11 +44,11 @@ const generated = (files: number) => ({
   name: `generated-${files}`,
   language: typescript,
   fill: (folder: string) => generateWorkspace(files, folder),
-  sizes: { symbols: 12, operations: 3, edits: 8, coldStarts: 1 },
+  sizes: { symbols: 12, operations: 8, edits: 8, coldStarts: 1 },
   editRounds: files <= 2000 ? 2 : 1,
   contenders: SEXTANT,
 });
-const LARGE = { symbols: 10, operations: 3, edits: 8, coldStarts: 1 };
+const LARGE = { symbols: 16, operations: 8, edits: 8, coldStarts: 1 };
 
 export const projects: Project[] = [
   real('rxjs', typescript, { symbols: 30, operations: 8, edits: 8, coldStarts: 3 }, [

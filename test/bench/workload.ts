@@ -99,7 +99,7 @@ async function editCase(server: Session, sandbox: Sandbox, symbol: Used, edit: E
   const errorsAfter = (change: Edit) =>
     server.check(change).then(
       ({ places }) => places,
-      () => undefined,
+      (error) => (change.file.endsWith('.go') ? undefined : Promise.reject(error)),
     );
   const [now, old] = [await errorsAfter(edit), await errorsAfter(original)];
   if (!now || !old) return undefined;

@@ -1,9 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
 import { fileOf } from '../contender';
 import { errorsIn } from '../contenders/sextant';
+import { ADDED } from '../languages';
 import type { Case, EditCase } from '../workload';
 import { pose, type Stage } from './stage';
 
+const OTHER_ERROR = new RegExp(`^ {2}\\d+:\\d+ (?!.*["']${ADDED}["']).*\\n?`, 'gm');
 const MAX_SETTLING_CHECKS = 10;
 /** A model reads and thinks before its first edit, and takes a moment to write each. Every contender gets the pauses. */
 const THINKING_TIME = 5000;
@@ -16,7 +18,7 @@ async function verdicts({ session, sandbox, record }: Stage, measure: string, ca
     try {
       const reply = await session.check(edit);
       // Only Sextant tells old errors from new ones. The reference cannot see a new one on a line that had another.
-      const named = errorsIn(reply.text.replace(/^ {2}\d+:\d+ (?!.*["']added["']).*\n?/gm, ''));
+      const named = errorsIn(reply.text.replace(OTHER_ERROR, ''));
       const tolerated = (place: string) => old.includes(place) && (!session.knowsOldErrors || named.includes(place));
       record(measure, edit.file, reply, { places, tolerated });
     } finally {
