@@ -5,7 +5,7 @@ import { readIfAllowed } from '../servers/access';
 import { comparePositions, contains, isCallable } from '../servers/outline';
 import * as replies from '../servers/replies';
 import type { Scope } from '../servers/scope';
-import { wordAt } from '../workspace/words';
+import { around, wordAt } from '../workspace/words';
 import { localInPattern } from './aliases';
 import { callableAt, isCall, PREPARE } from './calls';
 import { declarationAt, outlineIfOffered } from './candidates';
@@ -33,25 +33,46 @@ interface Call {
 export async function outgoingCalls(scope: Scope, target: Target, page: Page, depth: number): Promise<Report> {
   requireSupport(target.session, PREPARE, 'outgoingCalls', 'Try readSymbol.');
   const branches = await grow<Node>(scope, target, depth, async (node) => {
-    const { session } = node;
     const items = node === target ? await callableAt(scope, target) : await itemsAt(node, PREPARE);
-    const answers = await Promise.all(
-      items.map((item) => session.request('callHierarchy/outgoingCalls', { item }, replies.outgoingCalls)),
-    );
-    const reported = answers.flat().map(({ to, fromRanges }) => ({ callee: nodeOf(scope, session, to), fromRanges }));
-    const ends = new Set(
-      reported.flatMap(({ fromRanges }) => fromRanges.map(({ end }) => `${end.line}:${end.character}`)),
-    );
-    const unreported = await Promise.all(items.map((item) => callsOfValues(scope, nodeOf(scope, session, item), ends)));
-    const calls = [
-      ...reported.flatMap(({ callee, fromRanges }) => fromRanges.map(({ start }): Call => ({ callee, at: start }))),
-      ...unreported.flat(),
-    ];
+    const callers = items.map((item) => nodeOf(scope, node.session, item));
+    const calls = (await Promise.all(callers.map((caller) => callsBy(scope, caller)))).flat();
     return inOrder(
       [...Map.groupBy(calls, ({ callee }) => keyOf(callee)).values()].flatMap((same) => branchOf(scope, same)),
     );
   });
   return treeReport(branches, page, ['callee', `of ${target.name}`], (branch) => sourceText(scope, branch));
+}
+
+async function callsBy(scope: Scope, caller: Node, mayBeSignature: boolean = true): Promise<Call[]> {
+  const { session, item } = caller;
+  const reported = await session.request('callHierarchy/outgoingCalls', { item }, replies.outgoingCalls);
+  const body = reported.length === 0 && mayBeSignature ? await implementationOf(scope, caller) : undefined;
+  if (body) return callsBy(scope, body, false);
+  const ends = reported.flatMap(({ fromRanges }) => fromRanges.map(({ end }) => `${end.line}:${end.character}`));
+  return [
+    ...reported.flatMap(({ to, fromRanges }) => {
+      const callee = nodeOf(scope, session, to);
+      return fromRanges.map(({ start }): Call => ({ callee, at: start }));
+    }),
+    ...(await callsOfValues(scope, caller, new Set(ends))),
+  ];
+}
+
+/** TypeScript stands for an overloaded function by its first signature, and finds no call in that. */
+async function implementationOf(scope: Scope, signature: Node): Promise<Node | undefined> {
+  const { file, session, position } = signature;
+  const source = isScript(file) && scope.workspace.files().has(file) ? readIfAllowed(scope, file) : undefined;
+  if (!source || /\b[gs]et\s+$/.test(around(source, position).before)) return undefined;
+  const later = inOrder(await definitionsOf(scope, signature)).filter(
+    (each) => each.file === file && comparePositions(each.position, position) > 0,
+  );
+  // A namespace of the same name may follow.
+  for (const definition of later.reverse()) {
+    const nodes = (await itemsAt(definition, PREPARE)).map((item) => nodeOf(scope, session, item));
+    const own = nodes.find((node) => keyOf(node) === keyOf(definition) && node.item?.kind === signature.item?.kind);
+    if (own) return own;
+  }
+  return undefined;
 }
 
 function branchOf(scope: Scope, calls: Call[]): Branch<Node>[] {

@@ -48,6 +48,29 @@ export function Frame() {
   // \${wrapped()}\`;
 }
 `,
+  'overloads.ts': `function leaf() {}
+const value = [leaf][0];
+export function over(a: string): void;
+export function over(a: number): { a: number }
+export function over(a: unknown): any {
+  leaf();
+  value();
+}
+export class Box {
+  put(a: string): void;
+  put(a: number): void;
+  put(a: unknown) {
+    over(1);
+  }
+  static put() {}
+  get size() { return 1; }
+  set size(n) { leaf(); }
+}
+export const fill = () => new Box().put(1);
+export function merged(): void;
+export function merged() { leaf(); }
+export namespace merged { export const size = 1; }
+`,
   'base.ts':
     'export class Base {\n  constructor(n: number) {}\n}\nclass Heir extends Base {}\nnew Base(1);\nnew Heir(2);\n',
 };
@@ -84,6 +107,20 @@ describe.each([6, 7])('TypeScript %i', (major) => {
 
   test('callees include neither what a comment names nor what an inner function calls', async () => {
     expect(placesIn(await sandbox.ask('outgoingCalls', { symbol: 'Frame' }))).toEqual(['view.tsx:3:14']);
+  });
+
+  test.each([
+    [{ symbol: 'over' }, ['1:10', '2:7']],
+    [{ line: 4, character: 17 }, ['1:10', '2:7']],
+    [{ line: 10, character: 3 }, ['3:17']],
+    [{ line: 15, character: 10 }, []],
+    [{ line: 16, character: 7 }, []],
+    [{ line: 20, character: 17 }, ['1:10']],
+    [{ symbol: 'fill', depth: 3 }, ['9:14', '10:3', '3:17', '1:10', '2:7']],
+  ])("an overloaded function's callees are its implementation's: %j", async (target, places) => {
+    const answer = await sandbox.ask('outgoingCalls', { ...target, filePath: 'overloads.ts' });
+    expect(answer).toMatch(/^\d callee/);
+    expect(placesIn(answer).sort()).toEqual(places.map((place) => `overloads.ts:${place}`).sort());
   });
 
   test("a constructor's callers include those of a subclass that has none", async () => {
