@@ -77,11 +77,13 @@ export function requireSupport(session: Session, method: string, operation: stri
 /** A request whose reply is locations. While nothing is written, a later page is spared a search that can take seconds. */
 export async function locate(scope: Scope, from: Place, method: string, params: object = {}): Promise<Place[]> {
   const { session, file, position } = from;
-  const { longReplies, workspace } = session.server;
+  const { longReplies, workspace, behaviour } = session.server;
   const paging = workspace === scope.workspace ? scope.query : undefined;
   const key = `${paging?.version} ${method} ${keyOf(from)}`;
   const kept = paging?.isLater ? longReplies.get(key) : undefined;
-  const raw = kept ?? (await session.askAt(file, position, method, locations, params));
+  const ask = (inside: Session): Promise<RawLocation[]> =>
+    behaviour.locate?.(inside, file, position, method) ?? inside.askAt(file, position, method, locations, params);
+  const raw = kept ?? (await session.run(ask));
   if (paging && scope.gaps.size === 0 && raw.length >= LONG_REPLY) longReplies.set(key, raw);
   else longReplies.delete(key);
   return placesFrom(scope, session, raw);

@@ -1,9 +1,9 @@
-import type { Diagnostic, InitializeResult } from 'vscode-languageserver-protocol';
+import type { Diagnostic, InitializeResult, Position } from 'vscode-languageserver-protocol';
 import type { ServerEntry } from '../config/types';
 import type { Environment } from '../platform/environment';
 import type { Workspace } from '../workspace/workspace';
 import type { ActionSubject, CodeAction } from './code-actions';
-import type { RawSymbol } from './replies';
+import type { RawLocation, RawSymbol } from './replies';
 import type { Server } from './server';
 import type { Session } from './session';
 
@@ -55,6 +55,8 @@ export interface Behaviour {
   hasLoaded?(file: string): boolean;
   /** Whether it navigates from this file while it is closed, where opening it would cost time. */
   answersClosed?(file: string): boolean;
+  /** A quicker way to the reply to a request for locations, if there is one for this file. */
+  locate?(session: Session, file: string, position: Position, method: string): Promise<RawLocation[]> | undefined;
   /** Names the part of the root that a file is in. A search from one part may miss the others. The main part is ''. */
   partOf?(file: string): string;
   /** Fresh findings. It may return a caveat that makes the answer incomplete. */

@@ -13,6 +13,7 @@ import { LooseFiles } from './typescript-loose-files';
 import { NewFiles } from './typescript-new-files';
 import { askTsserver, rangeOf, span, type Span } from './tsserver';
 import { tsserverActions } from './tsserver-actions';
+import { tsserverLocations } from './tsserver-locations';
 import { installMarks, PROJECT_FILES, Projects, projectTypeScript, typescriptAt } from './typescript-projects';
 
 const KINDS: Record<string, SymbolKind> = {
@@ -143,6 +144,9 @@ export const typescriptLanguageServer: Dialect = {
       },
       cover,
       hasLoaded: (file) => projects.has(file),
+      // Of a file in several projects, only the open one is known to be looked at in its own.
+      locate: (session, file, position, method) =>
+        projects.has(file) && !projects.areSeveral ? tsserverLocations(session, file, position, method) : undefined,
       missesCallers: () => projects.areSeveral,
       settle(_session, files) {
         // tsserver's own watcher is late; closing a document makes it look at the disk.

@@ -1,0 +1,36 @@
+// The wrapper answers only for open files, and opening one costs tsserver more than most searches do.
+import type { Position } from 'vscode-languageserver-protocol';
+import * as z from 'zod';
+import { uriOf } from '../../workspace/uris';
+import { listOf, type RawLocation } from '../replies';
+import type { Session } from '../session';
+import { askTsserver, rangeOf, span } from './tsserver';
+
+const spans = listOf(span.extend({ file: z.string() }));
+const COMMANDS = new Map([
+  ['textDocument/definition', { command: 'definition', shape: spans }],
+  ['textDocument/typeDefinition', { command: 'typeDefinition', shape: spans }],
+  ['textDocument/implementation', { command: 'implementation', shape: spans }],
+  [
+    'textDocument/references',
+    { command: 'references', shape: z.object({ refs: spans }).transform(({ refs }) => refs) },
+  ],
+]);
+
+/** For a file of a loaded project, open or not. */
+export function tsserverLocations(
+  session: Session,
+  file: string,
+  { line, character }: Position,
+  method: string,
+): Promise<RawLocation[]> | undefined {
+  const known = COMMANDS.get(method);
+  if (!known) return undefined;
+  return askTsserver(session, known.command, { file, line: line + 1, offset: character + 1 }, known.shape).then(
+    (found) =>
+      [...Map.groupBy(found, ({ file }) => file)].flatMap(([each, inFile]) => {
+        const uri = uriOf(each);
+        return inFile.map((where) => ({ uri, range: rangeOf(where) }));
+      }),
+  );
+}
