@@ -43,7 +43,9 @@ export function hasEnded(code: string): boolean {
 /** The offset of the parenthesis that makes the name which ends at `nameEnd` a call. */
 export function argumentsAfter(text: string, nameEnd: number): number | undefined {
   const match = TO_ARGUMENTS.exec(text.slice(nameEnd, nameEnd + 300));
-  return match ? nameEnd + match[0].length - 1 : undefined;
+  // In `f<T extends Base<U>>(`, the last bracket is not Base's.
+  const isBalanced = match?.[0].split('<').length === match?.[0].split(/(?<![=-])>/).length;
+  return match && isBalanced ? nameEnd + match[0].length - 1 : undefined;
 }
 
 /** The call on one line, with its receiver and arguments. In a long one, the bodies of callbacks become `{…}`. */

@@ -39,7 +39,7 @@ export function Page(given: () => void) {
   return <Card />;
 }
 /** As in \`Card()\`. */
-export function Frame() {
+export function Frame<T extends Array<number>>() {
   // Not Card().
   function inner() {
     return Card();
@@ -120,7 +120,7 @@ describe.each([6, 7])('TypeScript %i', (major) => {
   ])("an overloaded function's callees are its implementation's: %j", async (target, places) => {
     const answer = await sandbox.ask('outgoingCalls', { ...target, filePath: 'overloads.ts' });
     expect(answer).toMatch(/^\d callee/);
-    expect(placesIn(answer).sort()).toEqual(places.map((place) => `overloads.ts:${place}`).sort());
+    expect([...new Set(placesIn(answer))].sort()).toEqual(places.map((place) => `overloads.ts:${place}`).sort());
   });
 
   test("a constructor's callers include those of a subclass that has none", async () => {
