@@ -7,13 +7,13 @@ const PATCHES = [
     'this.tsClient.documents.isHeard = this.features.diagnosticsSupport = Boolean(publishDiagnostics);',
   ],
   ['if (orderedFileSet.size) {', 'if (orderedFileSet.size && this.isHeard) {'],
-  // It does not tell tsserver when a request that it passed on is cancelled.
+  // It does not tell tsserver when a request that it passed on is cancelled, and logs an error for each closed file.
   [
     'if (this.commandManager.handlesCommand(params.command)) {',
     `if (params.command === TSServerRequestCommand.ID) {
       if (token?.isCancellationRequested) return { type: 'cancelled' };
       const [command, args, config] = params.arguments;
-      return await this.commandManager.handle(params.command, command, args, { ...config, token });
+      return await this.tsClient.executeCustom(command, args, { ...config, token });
     } else if (this.commandManager.handlesCommand(params.command)) {`,
   ],
 ];

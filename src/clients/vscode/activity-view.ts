@@ -15,6 +15,8 @@ import { rowNode } from './rows';
 import { icon, Tree, type TreeNode } from './tree';
 
 const KEPT_CALLS = 100;
+/** The answer is on its way through the same workbench, and goes first. */
+const RENDER_DELAY_MS = 500;
 const SHOWN_ERRORS = 200;
 const CLIENTS: Record<Activity['client'], string> = { window: 'chat', mcp: 'MCP', cli: 'command line', hook: 'hook' };
 const WARNING = 'problemsWarningIcon.foreground';
@@ -22,11 +24,14 @@ const WARNING = 'problemsWarningIcon.foreground';
 /** What agents were told in this window's folders, and what they left broken. */
 export const activityView: Feature = ({ engine, answers, log, own }) => {
   const tree = new Tree('sextant.activity');
-  let calls: TreeNode[] = [];
+  let calls: [Activity, key: string][] = [];
   let callCount = 0;
   let states: AgentState[] = [];
+  let renderSoon: NodeJS.Timeout | undefined;
 
   function render(): void {
+    clearTimeout(renderSoon);
+    renderSoon = undefined;
     const errors = states.flatMap((state) => state.openErrors);
     tree.view.badge = errors.length ? { value: errors.length, tooltip: 'Errors that agents left open' } : undefined;
     tree.show([
@@ -44,7 +49,7 @@ export const activityView: Feature = ({ engine, answers, log, own }) => {
         label: 'Recent calls',
         description: String(calls.length || 'none yet'),
         iconPath: icon('history'),
-        children: calls,
+        children: calls.map((call) => callNode(...call)),
       },
     ]);
   }
@@ -60,11 +65,13 @@ export const activityView: Feature = ({ engine, answers, log, own }) => {
 
   own(
     tree,
+    { dispose: () => clearTimeout(renderSoon) },
     engine.onDidConnect(refresh),
     engine.onNotification(AgentStateChangedNotification, () => void refresh()),
     engine.onNotification(ActivityNotification, (activity) => {
-      calls = [callNode(activity, String(++callCount)), ...calls].slice(0, KEPT_CALLS);
-      render();
+      calls.unshift([activity, String(++callCount)]);
+      calls = calls.slice(0, KEPT_CALLS);
+      renderSoon ??= setTimeout(render, RENDER_DELAY_MS);
     }),
   );
   return {
