@@ -40,6 +40,16 @@ export function isValue(source: Source, position: Position): boolean {
   return /^[\w$]+(\s*[,;})]|[ \t]*[\r\n])/.test(around(source, position).after);
 }
 
+/** Whether a file may export what it has imported at `binding`. It cannot if it only calls it, or reads its members. */
+export function mayPassOn(source: Source, binding: Position, mentions: Position[]): boolean {
+  const text = source.getText();
+  const isKept = (mention: Position): boolean =>
+    mention.line === binding.line && mention.character === binding.character
+      ? /(\b(const|let|var)|[{,:])\s*$/.test(around(source, mention).before)
+      : /^[\w$]+(\(|\.[\w$]|['"])/.test(around(source, mention).after);
+  return /\bexport\b/.test(text) || (/\bexports\b/.test(text) && !mentions.every(isKept));
+}
+
 /** Whether the name stands in the pattern of `const { f } = …`. */
 export function isDestructured(source: Source, position: Position): boolean {
   return /^[^{}();]*\}\s*=(?![=>])/.test(around(source, position).after);

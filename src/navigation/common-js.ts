@@ -13,11 +13,12 @@ import {
   isWholeExport,
   mayBeCommonJs,
   mayNameExport,
+  mayPassOn,
   wholeModuleOnward,
 } from './common-js-text';
 import { declarationAt } from './candidates';
 import { mentionsOf, usesAmong } from './mentions';
-import { definitionsOf, keyOf, type Place } from './places';
+import { definitionsOf, HIGHLIGHTS, keyOf, locate, type Place } from './places';
 
 const USES_COMMON_JS = /\bexports\b|\brequire\(/;
 
@@ -74,12 +75,19 @@ export class CommonJsTrail {
     return source !== undefined && isPassingPath(source, position);
   }
 
-  /** Whether the place is an import whose every mention has been found already. */
-  isUsedUp({ file, position }: Place): boolean {
+  /**
+   * If the place is an import that goes no further, its uses that may not have been found yet. Only its own file is
+   * searched: to read the whole project again for each importer would take quadratic time.
+   */
+  async usesOfImport(place: Place): Promise<Place[] | undefined> {
+    const { file, position, session } = place;
     const source = this.sourceOf(file);
-    if (!source || !isRequired(source, position)) return false;
+    if (!source || !isRequired(source, position)) return undefined;
     const mentions = occurrences(source, wordAt(source, position));
-    return mentions.every((each) => this.found.has(keyOf({ file, position: each })));
+    if (mentions.every((each) => this.found.has(keyOf({ file, position: each })))) return [];
+    if (!session.server.supports(HIGHLIGHTS) || mayPassOn(source, position, mentions)) return undefined;
+    const uses = await locate(this.scope, place, HIGHLIGHTS);
+    return uses.length > 0 ? uses : undefined;
   }
 
   /** A mention that the search has missed, though it is defined at a place that it found. From there it may find the rest. */

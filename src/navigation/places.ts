@@ -4,11 +4,14 @@ import { isInside } from '../platform/paths';
 import { Unavailable } from '../platform/report';
 import { followUri, readIfAllowed } from '../servers/access';
 import { comparePositions } from '../servers/outline';
-import { locations, type RawLocation } from '../servers/replies';
+import { highlightsIn, locations, type RawLocation } from '../servers/replies';
 import type { Scope } from '../servers/scope';
 import type { Session } from '../servers/session';
+import { uriOf } from '../workspace/uris';
 import { isWordCharacter } from '../workspace/words';
 
+/** The references in one file. */
+export const HIGHLIGHTS = 'textDocument/documentHighlight';
 /** Fewer fit on one page. */
 const LONG_REPLY = 30;
 /** A session lasts for one call. */
@@ -81,8 +84,9 @@ export async function locate(scope: Scope, from: Place, method: string, params: 
   const paging = workspace === scope.workspace ? scope.query : undefined;
   const key = `${paging?.version} ${method} ${keyOf(from)}`;
   const kept = paging?.isLater ? longReplies.get(key) : undefined;
+  const shape = method === HIGHLIGHTS ? highlightsIn(uriOf(file)) : locations;
   const ask = (inside: Session): Promise<RawLocation[]> =>
-    behaviour.locate?.(inside, file, position, method) ?? inside.askAt(file, position, method, locations, params);
+    behaviour.locate?.(inside, file, position, method) ?? inside.askAt(file, position, method, shape, params);
   const raw = kept ?? (await session.run(ask));
   if (paging && scope.gaps.size === 0 && raw.length >= LONG_REPLY) longReplies.set(key, raw);
   else longReplies.delete(key);

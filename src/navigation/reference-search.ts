@@ -42,8 +42,11 @@ export class ReferenceSearch {
     while (!isDone()) {
       for (const word of this.words) if (!this.filesWith.has(word)) await this.cover(word);
       const { place, isOnward } = pending.shift() ?? {};
-      const isDeadEnd = place && isOnward && place.file !== target.file && trail.isUsedUp(place);
-      if (place && !isDeadEnd && !this.searched.has(keyOf(place))) await this.search(place);
+      if (place && !this.searched.has(keyOf(place))) {
+        const uses = isOnward && place.file !== target.file ? await trail.usesOfImport(place) : undefined;
+        if (uses) for (const use of uses) this.add(use);
+        else await this.search(place);
+      }
       for (const [word, files] of isDone() ? this.filesWith : []) {
         const missed = await trail.missedIn(files, word, target);
         if (missed) this.follow(missed);

@@ -22,6 +22,7 @@ export const CLIENT_CAPABILITIES: ClientCapabilities = {
     typeDefinition: { linkSupport: true },
     implementation: { linkSupport: true },
     references: {},
+    documentHighlight: {},
     hover: { contentFormat: ['markdown', 'plaintext'] },
     documentSymbol: { hierarchicalDocumentSymbolSupport: true, symbolKind },
     callHierarchy: {},
@@ -42,6 +43,7 @@ export const CLIENT_CAPABILITIES: ClientCapabilities = {
 
 const PROVIDERS: Record<string, keyof ServerCapabilities> = {
   'textDocument/definition': 'definitionProvider',
+  'textDocument/documentHighlight': 'documentHighlightProvider',
   'textDocument/typeDefinition': 'typeDefinitionProvider',
   'textDocument/implementation': 'implementationProvider',
   'textDocument/references': 'referencesProvider',

@@ -27,6 +27,11 @@ const location: z.ZodType<RawLocation> = z.union([
 ]);
 export const locations: z.ZodType<RawLocation[]> = z.union([listOf(location), location.transform((one) => [one])]);
 
+const highlights = listOf(z.object({ range }));
+export function highlightsIn(uri: string): z.ZodType<RawLocation[]> {
+  return highlights.transform((found) => found.map(({ range }) => ({ uri, range })));
+}
+
 /** A DocumentSymbol, a SymbolInformation or a WorkspaceSymbol. */
 export interface RawSymbol {
   name: string;

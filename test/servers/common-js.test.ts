@@ -52,6 +52,11 @@ const CLASSES = {
   'boxes.js': "const { Box } = require('./box');\nnew Box(1);\nconst all = require('./box');\nnew all.Box(2);\n",
   'kin.js':
     'class Elder {\n  constructor() {}\n}\nclass Younger extends Elder {}\nnew Elder();\nnew Younger();\nconst span = 5;\nconst all = { span };\nall.span;\nspan;\nexports.all = all;\n',
+  'origin.js': 'function relayed(n) {}\nmodule.exports = { relayed };\n',
+  'relay.js': "const { relayed } = require('./origin');\nrelayed(1);\nmodule.exports = { onward: relayed };\n",
+  'keeper.js':
+    "const { relayed } = require('./origin');\nexports.go = () => relayed(2);\nconst other = (relayed) => relayed(9);\n",
+  'end.js': "const { onward } = require('./relay');\nonward(3);\n",
   'shape.js': 'class Shape {}\nmodule.exports = Shape;\nmodule.exports.extra = 1;\n',
   'forward.js': "module.exports = require('./shape');\n",
   'far.js': "const Far = require('./forward');\nnew Far(1);\n",
@@ -134,6 +139,10 @@ test.each(['assigned', 'both', 'defined', 'attached'])(
 
 test('a constructor has the calls of its class', async () => {
   expect(await callsOf({ symbol: 'Box.constructor' })).toBe('12');
+});
+
+test('an importer that only calls is searched alone, and one that passes on is followed', async () => {
+  expect(await callsOf({ symbol: 'relayed', filePath: 'origin.js' })).toBe('123');
 });
 
 test('a class is followed through a module that passes it on, and not to the takers of its other exports', async () => {

@@ -7,7 +7,11 @@ import type { Session } from '../session';
 import { askTsserver, rangeOf, span } from './tsserver';
 
 const spans = listOf(span.extend({ file: z.string() }));
+const highlights = listOf(z.object({ file: z.string(), highlightSpans: z.array(span) })).transform((files) =>
+  files.flatMap(({ file, highlightSpans }) => highlightSpans.map((each) => ({ ...each, file }))),
+);
 const COMMANDS = new Map([
+  ['textDocument/documentHighlight', { command: 'documentHighlights', shape: highlights }],
   ['textDocument/definition', { command: 'definition', shape: spans }],
   ['textDocument/typeDefinition', { command: 'typeDefinition', shape: spans }],
   ['textDocument/implementation', { command: 'implementation', shape: spans }],
@@ -26,11 +30,12 @@ export function tsserverLocations(
 ): Promise<RawLocation[]> | undefined {
   const known = COMMANDS.get(method);
   if (!known) return undefined;
-  return askTsserver(session, known.command, { file, line: line + 1, offset: character + 1 }, known.shape).then(
-    (found) =>
-      [...Map.groupBy(found, ({ file }) => file)].flatMap(([each, inFile]) => {
-        const uri = uriOf(each);
-        return inFile.map((where) => ({ uri, range: rangeOf(where) }));
-      }),
+  // Only highlights heed `filesToSearch`.
+  const args = { file, line: line + 1, offset: character + 1, filesToSearch: [file] };
+  return askTsserver(session, known.command, args, known.shape).then((found) =>
+    [...Map.groupBy(found, ({ file }) => file)].flatMap(([each, inFile]) => {
+      const uri = uriOf(each);
+      return inFile.map((where) => ({ uri, range: rangeOf(where) }));
+    }),
   );
 }

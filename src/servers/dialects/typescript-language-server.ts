@@ -146,7 +146,9 @@ export const typescriptLanguageServer: Dialect = {
       hasLoaded: (file) => projects.has(file),
       // Of a file in several projects, only the open one is known to be looked at in its own.
       locate: (session, file, position, method) =>
-        projects.has(file) && !projects.areSeveral ? tsserverLocations(session, file, position, method) : undefined,
+        loose.has(file) || (projects.has(file) && !projects.areSeveral)
+          ? tsserverLocations(session, file, position, method)
+          : undefined,
       missesCallers: () => projects.areSeveral,
       settle(_session, files) {
         // tsserver's own watcher is late; closing a document makes it look at the disk.

@@ -37,6 +37,10 @@ export class LooseFiles {
       !above.some((file) => statOf(file)) && !below.some((file) => CONFIG_NAMES.includes(path.basename(file)));
   }
 
+  has(file: string): boolean {
+    return this.files.has(file);
+  }
+
   /** The arguments of the `openExternalProject` request that adds the files, unless it has them all. */
   including(files: string[]): object | undefined {
     const { root, documents } = this.server;
