@@ -11,27 +11,38 @@ async function open(options: EditorOptions) {
   return { editor, ui: workbenchOf(editor) };
 }
 
-test('Restricted Mode answers from the shipped server, and trust takes effect with no reload', async () => {
+test('through a link, Restricted Mode answers from the shipped server, and trust takes effect with no reload', async () => {
+  const folder = mkdtempSync(path.join(tmpdir(), 'sextant-link-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  symlinkSync(path.join(folder, 'real'), path.join(folder, 'link'));
   const marker = {
     command: 'node',
     args: ['-e', 'require("fs").writeFileSync("marker", "")'],
     extensionToLanguage: { '.x': 'x' },
   };
-  const { editor, ui } = await open({
-    workspaceTrust: true,
-    files: { ...shopFiles(), 'a.x': 'x', '.mework/lsp.json': { lspServers: { marker } } },
-  });
+  const own = {
+    'a.x': 'x',
+    'src/a.ts': '\nexport function first() {}\n',
+    '.mework/lsp.json': { lspServers: { marker } },
+  };
+  const files = Object.entries({ ...shopFiles(), ...own }).map(([name, text]) => [`real/${name}`, text]);
+  const { editor, ui } = await open({ folder, open: 'link', workspaceTrust: true, files: Object.fromEntries(files) });
   const hostPid = () => editor.run(() => process.pid);
   const before = await hostPid();
   expect(await editor.tool('lsp', { operation: 'findReferences', symbol: 'Cart.total' })).toContain('3 references');
   expect(await editor.tool('lsp', { operation: 'documentSymbol', filePath: 'a.x' })).toMatch(/^Unavailable: .*trust/);
-  expect(existsSync(path.join(editor.folder, 'marker'))).toBe(false);
+  expect(existsSync(path.join(folder, 'real', 'marker'))).toBe(false);
+
+  // A result opens under the window's spelling.
+  await ui.palette('Go to Definition');
+  await ui.answer('Go to Definition', 'first');
+  await expect.poll(ui.place).toBe('src/a.ts:2');
 
   await ui.command('sextant.servers.focus');
   const notice = ui.treeRows('Servers').filter({ hasText: 'This folder is not trusted' });
   await clickUntil(notice, () => ui.trustButton.isVisible());
   await ui.grantTrust();
-  await expect.poll(() => editor.status()).toMatchObject({ trusted: true });
+  await expect.poll(() => editor.status(path.join(folder, 'real'))).toMatchObject({ trusted: true });
   await expect.poll(() => ui.treeRows('Servers').allTextContents()).toContain('markerinstalled · .x');
   expect(await hostPid()).toBe(before);
 });
@@ -66,14 +77,4 @@ test('each folder of a multi-root workspace answers, has its own servers in the 
   await ui.notifications.filter({ hasText: 'is now trusted' }).waitFor();
   const { options } = JSON.parse(readFileSync(path.join(editor.home, '.mework/lsp.json'), 'utf8'));
   expect(options.trustedWorkspaces).toEqual([path.join(editor.folder, 'two')]);
-});
-
-test("in a folder opened through a link, a result opens under the window's spelling", async () => {
-  const folder = mkdtempSync(path.join(tmpdir(), 'sextant-link-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  symlinkSync(path.join(folder, 'real'), path.join(folder, 'link'));
-  const { ui } = await open({ folder, open: 'link', files: { 'real/a.ts': '\nexport function first() {}\n' } });
-  await ui.palette('Go to Definition');
-  await ui.answer('Go to Definition', 'first');
-  await expect.poll(ui.place).toBe('a.ts:2');
 });

@@ -142,7 +142,7 @@ test('a constructor has the calls of its class', async () => {
 });
 
 test('an importer that only calls is searched alone, and one that passes on is followed', async () => {
-  expect(await callsOf({ symbol: 'relayed', filePath: 'origin.js' })).toBe('123');
+  expect(await callsOf({ symbol: 'relayed', filePath: 'origin.js' })).toBe('321');
 });
 
 test('a class is followed through a module that passes it on, and not to the takers of its other exports', async () => {

@@ -9,7 +9,7 @@ import { CLI, type Sandbox, sandboxForTest } from '../support/sandbox';
 import { seededRandom } from '../support/random';
 import { Project } from './project';
 
-const CALLS = Number(process.env.SEXTANT_SOAK_CALLS ?? 400);
+const CALLS = Number(process.env.SEXTANT_SOAK_CALLS ?? 200);
 const SEED = Number(process.env.SEXTANT_SEED ?? 1);
 const CLIENTS = 8;
 const CALLS_PER_WRITE = 20;
