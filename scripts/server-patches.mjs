@@ -19,7 +19,7 @@ const PATCHES = [
 ];
 
 const NOTICE =
-  '// Changed for Sextant: no checks whose findings no client takes, and tsserver requests can be cancelled.\n';
+  '// Changed for Sextant: no checks whose findings no client takes, and tsserver requests can be cancelled and name closed files.\n';
 
 /** Throws if the text is of a version that a patch does not fit. */
 export function patchedServer(text) {
