@@ -85,8 +85,8 @@ export async function locate(scope: Scope, from: Place, method: string, params: 
   const key = `${paging?.version} ${method} ${keyOf(from)}`;
   const kept = paging?.isLater ? longReplies.get(key) : undefined;
   const shape = method === HIGHLIGHTS ? highlightsIn(uriOf(file)) : locations;
-  const ask = (inside: Session): Promise<RawLocation[]> =>
-    behaviour.locate?.(inside, file, position, method) ?? inside.askAt(file, position, method, shape, params);
+  const ask = async (inside: Session): Promise<RawLocation[]> =>
+    (await behaviour.locate?.(inside, file, position, method)) ?? inside.askAt(file, position, method, shape, params);
   const raw = kept ?? (await session.run(ask));
   if (paging && scope.gaps.size === 0 && raw.length >= LONG_REPLY) longReplies.set(key, raw);
   else longReplies.delete(key);

@@ -56,7 +56,7 @@ export interface Behaviour {
   /** Whether it navigates from this file while it is closed, where opening it would cost time. */
   answersClosed?(file: string): boolean;
   /** A quicker way to the reply to a request for locations, if there is one for this file. */
-  locate?(session: Session, file: string, position: Position, method: string): Promise<RawLocation[]> | undefined;
+  locate?(session: Session, file: string, position: Position, method: string): Promise<RawLocation[] | undefined>;
   /** Names the part of the root that a file is in. A search from one part may miss the others. The main part is ''. */
   partOf?(file: string): string;
   /** Fresh findings. It may return a caveat that makes the answer incomplete. */

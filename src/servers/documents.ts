@@ -21,8 +21,6 @@ export class Documents {
   overlay: ReadonlyMap<string, Source> = new Map();
   /** Least recently used first. */
   private readonly documents = new Map<string, OpenDocument>();
-  /** Those that were shown a text other than their own since the last `update`. */
-  private readonly madeUp = new Set<string>();
   /** Shared by all documents, so that one that is opened again never repeats a version. */
   private lastVersion = 0;
   private readonly sent = new RecentMap<string, { text: string; at: number; otherAt: number | undefined }>(1000);
@@ -59,7 +57,7 @@ export class Documents {
   /** Opens the file, or brings it up to date. False if it has no text. */
   open(file: string): boolean {
     const source = this.sourceOf(file);
-    if (source) this.send(file, source);
+    if (source) this.show(file, source);
     else this.close(file);
     return source !== undefined;
   }
@@ -81,33 +79,6 @@ export class Documents {
 
   /** Sends this very text. The next `open` or `update` puts the file's own text back. */
   show(file: string, source: Source): void {
-    this.madeUp.add(file);
-    this.send(file, source);
-  }
-
-  /** Sends an open file's text as a change, unless it has had one. */
-  insist(file: string): void {
-    const document = this.documents.get(file);
-    if (document && !document.hasChanged) this.sendChange(file, document);
-  }
-
-  close(file: string): void {
-    this.madeUp.delete(file);
-    if (this.documents.delete(file)) this.notify('textDocument/didClose', { textDocument: { uri: uriOf(file) } });
-  }
-
-  /** Brings the open documents up to date, and returns those that were not. It trusts `isUnwritten`. */
-  update(isUnwritten: (file: string) => boolean = () => false): string[] {
-    return [...this.documents].flatMap(([file, document]) => {
-      if (isUnwritten(file) && !this.madeUp.has(file)) return [];
-      this.madeUp.delete(file);
-      const source = this.sourceOf(file);
-      if (!source) this.close(file);
-      return !source || this.change(file, document, source) ? [file] : [];
-    });
-  }
-
-  private send(file: string, source: Source): void {
     const document = this.documents.get(file);
     if (document) {
       this.documents.delete(file);
@@ -122,6 +93,25 @@ export class Documents {
       });
       this.closeSurplus();
     }
+  }
+
+  /** Sends an open file's text as a change, unless it has had one. */
+  insist(file: string): void {
+    const document = this.documents.get(file);
+    if (document && !document.hasChanged) this.sendChange(file, document);
+  }
+
+  close(file: string): void {
+    if (this.documents.delete(file)) this.notify('textDocument/didClose', { textDocument: { uri: uriOf(file) } });
+  }
+
+  /** Brings every open document up to date, and returns those that were not. */
+  update(): string[] {
+    return [...this.documents].flatMap(([file, document]) => {
+      const source = this.sourceOf(file);
+      if (!source) this.close(file);
+      return !source || this.change(file, document, source) ? [file] : [];
+    });
   }
 
   private change(file: string, document: OpenDocument, source: Source): boolean {

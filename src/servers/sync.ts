@@ -59,7 +59,7 @@ export class Sync {
     const { documents, workspace } = this.server;
     const changes = this.changes();
     this.version = workspace.version;
-    const touched = new Set(documents.update((file) => workspace.files().has(file) && !changes.has(file)));
+    const touched = new Set(documents.update());
     const unsaved = this.isFirst ? workspace.texts.unsavedFiles() : [];
     this.isFirst = false;
     // A watched-file event alone races, or is ignored; an open document is believed at once.

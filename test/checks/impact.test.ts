@@ -163,6 +163,7 @@ describe('Python modules of one name', () => {
     ['from shop.models import (\n    g,  # not f()\n    f,\n)', true],
     ['from shop.models import g, \\\n    f', true],
     ['from shop.models \\\n    import f', true],
+    ['from café.shop.models \\\n    import f', true],
     ['import os; from shop.models import f', true],
     ['x = 1; import shop.models as m\nm.f()', true],
     ['if True: from shop.models import f', true],

@@ -20,7 +20,7 @@ export interface Binding {
 /** To the end of its line, or of its parentheses. */
 const IMPORT_STATEMENT = /^[ \t\f]*(?:from[ \t]+[\w.]+[ \t]+)?import\b(?:[ \t]*\((?:[^#)]|#.*$)*\)|[^\r\n\\;]*$)/gm;
 /** Where else an import can start: after other code on its line, or with a line that is continued. */
-const OTHER_IMPORT = /(?:^|[:;])[ \t\f]*(?:lazy[ \t]+)?(?:import\b|from\b(?:[\w. \t]*\\|.*\bimport\b))/m;
+const OTHER_IMPORT = /(?:^|[:;])[ \t\f]*(?:lazy[ \t]+)?(?:import\b|from\b.*(?:\\|\bimport\b))/m;
 
 /** The text's import statements alone, which are much quicker to parse; or all of it, if one may be left out. */
 export function importsIn(text: string): string {

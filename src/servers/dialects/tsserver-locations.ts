@@ -1,8 +1,10 @@
 // The wrapper answers only for open files, and opening one costs tsserver more than most searches do.
 import type { Position } from 'vscode-languageserver-protocol';
 import * as z from 'zod';
+import { Unavailable } from '../../platform/report';
 import { uriOf } from '../../workspace/uris';
 import { listOf, type RawLocation } from '../replies';
+import { ServerEnded } from '../server';
 import type { Session } from '../session';
 import { askTsserver, rangeOf, span } from './tsserver';
 
@@ -21,21 +23,26 @@ const COMMANDS = new Map([
   ],
 ]);
 
-/** For a file of a loaded project, open or not. */
-export function tsserverLocations(
+/** For a file of a loaded project, open or not. Undefined if it has to be opened after all. */
+export async function tsserverLocations(
   session: Session,
   file: string,
   { line, character }: Position,
   method: string,
-): Promise<RawLocation[]> | undefined {
+): Promise<RawLocation[] | undefined> {
   const known = COMMANDS.get(method);
   if (!known) return undefined;
   // Only highlights heed `filesToSearch`.
   const args = { file, line: line + 1, offset: character + 1, filesToSearch: [file] };
-  return askTsserver(session, known.command, args, known.shape).then((found) =>
-    [...Map.groupBy(found, ({ file }) => file)].flatMap(([each, inFile]) => {
+  try {
+    const found = await askTsserver(session, known.command, args, known.shape);
+    return [...Map.groupBy(found, ({ file }) => file)].flatMap(([each, inFile]) => {
       const uri = uriOf(each);
       return inFile.map((where) => ({ uri, range: rangeOf(where) }));
-    }),
-  );
+    });
+  } catch (error) {
+    // As when the file has left the project with its last import.
+    if (error instanceof Unavailable && !(error instanceof ServerEnded)) return undefined;
+    throw error;
+  }
 }

@@ -3,6 +3,7 @@ import { DiagnosticSeverity, DiagnosticTag, SymbolKind } from 'vscode-languagese
 import * as z from 'zod';
 import { bundled } from '../../platform/locations';
 import { canonical } from '../../platform/paths';
+import { sameStamp, statOf } from '../../platform/stamp';
 import { sourceFrom } from '../../workspace/texts';
 import { uriOf } from '../../workspace/uris';
 import { inBatches } from '../diagnostics';
@@ -144,11 +145,13 @@ export const typescriptLanguageServer: Dialect = {
       },
       cover,
       hasLoaded: (file) => projects.has(file),
-      // Of a file in several projects, only the open one is known to be looked at in its own.
-      locate: (session, file, position, method) =>
-        loose.has(file) || (projects.has(file) && !projects.areSeveral)
-          ? tsserverLocations(session, file, position, method)
-          : undefined,
+      async locate(session, file, position, method) {
+        const isPlaced = loose.has(file) || projects.isAloneWith(file, server);
+        // Of a file that we do not follow, or whose write we missed, tsserver may have older text.
+        const stamp = server.workspace.files().get(file);
+        const isQuick = isPlaced && stamp && sameStamp(stamp, statOf(file));
+        return isQuick ? tsserverLocations(session, file, position, method) : undefined;
+      },
       missesCallers: () => projects.areSeveral,
       settle(_session, files) {
         // tsserver's own watcher is late; closing a document makes it look at the disk.

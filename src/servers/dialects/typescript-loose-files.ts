@@ -2,8 +2,8 @@ import path from 'node:path';
 import { ancestors } from '../../platform/paths';
 import { statOf } from '../../platform/stamp';
 import type { Server } from '../server';
+import { CONFIG_NAMES } from './typescript-projects';
 
-const CONFIG_NAMES = ['tsconfig.json', 'jsconfig.json'];
 /** Those that typescript-language-server gives a file with no tsconfig, so that its findings stay the same. */
 const OPTIONS = {
   module: 'ESNext',

@@ -3,9 +3,11 @@ import path from 'node:path';
 import * as z from 'zod';
 import { ancestors, canonical } from '../../platform/paths';
 import type { LaunchContext } from '../dialect';
+import type { Server } from '../server';
 import type { Session } from '../session';
 
 export const PROJECT_FILES = /^([tj]sconfig.*\.json|package\.json)$/;
+export const CONFIG_NAMES = ['tsconfig.json', 'jsconfig.json'];
 const manifest = z.object({ version: z.string() });
 
 export interface TypeScript {
@@ -57,6 +59,15 @@ export class Projects {
 
   has(file: string): boolean {
     return this.keepers.has(file);
+  }
+
+  /** Whether the only loaded project is the one that opening the file would load. It may merely import the file. */
+  isAloneWith(file: string, { root, workspace }: Server): boolean {
+    if (!this.has(file) || this.areSeveral) return false;
+    const nearest = ancestors(path.dirname(file), root)
+      .flatMap((folder) => CONFIG_NAMES.map((name) => folder + path.sep + name))
+      .find((config) => workspace.files().has(config));
+    return [...this.keeperOfConfig.keys()].some((config) => path.normalize(config) === nearest);
   }
 
   /** Loads the projects of these files, and returns the files that there was no room for. */
