@@ -8,7 +8,7 @@ import type { Scope } from '../servers/scope';
 import { lineText, offsetsOf, wordAt } from '../workspace/words';
 import { importedAs, localInPattern } from './aliases';
 import { isRequired, mayBeCommonJs } from './common-js-text';
-import { argumentsAfter, callText } from './brackets';
+import { argumentsAfter, callText, isIndirectCall } from './brackets';
 import { outlineIfOffered } from './candidates';
 import { reach } from './coverage';
 import { itemsAt, nodeOf, treeReport, type Node } from './hierarchy';
@@ -91,12 +91,17 @@ async function callersOf(scope: Scope, node: Node, isRoot: boolean): Promise<Bra
   return inOrder([...reported, ...(await callersAmongReferences(scope, node))]);
 }
 
-/** Pyright's call hierarchy leaves out `@word` and `word as other`, and TypeScript's the calls after `const { word } = …`. */
+/**
+ * Pyright's call hierarchy leaves out `@word` and `word as other`, and TypeScript's the indirect calls and those after
+ * `const { word } = …`.
+ */
 function hasUnreportedUse(scope: Scope, file: string, word: string): boolean {
   const source = isPython(file) || isScript(file) ? scope.workspace.texts.source(file) : undefined;
   const text = source?.getText() ?? '';
   return offsetsOf(text, word).some((at) => {
     if (text[at + word.length] === '(') return false;
+    if (isScript(file) && (text.startsWith('!(', at + word.length) || isIndirectCall(text, at, at + word.length)))
+      return true;
     if (source && isScript(file)) return localInPattern(source, source.positionAt(at)) !== undefined;
     if (source && importedAs(source, source.positionAt(at))) return true;
     return /@[\w.]*$/.test(text.slice(Math.max(0, at - 60), at));
@@ -184,5 +189,6 @@ export function isCall(scope: Scope, { session, file, position }: Place): boolea
   // The path in `require('./a')(…)` stands for the module.
   if (/\brequire\(['"]$/.test(before)) return /^[^'"]*['"]\)\)?\(/.test(text.slice(end, end + 200));
   const bare = language === 'lua' ? /^\s*["'{]/ : /^`/;
+  if (isScript(file) && isIndirectCall(text, source.offsetAt(position), end)) return true;
   return isTagOrNew || argumentsAfter(text, end) !== undefined || bare.test(text.slice(end, end + 3));
 }

@@ -5,13 +5,15 @@ import { readIfAllowed } from '../servers/access';
 import { hoverText } from '../servers/replies';
 import type { Scope } from '../servers/scope';
 import type { Source } from '../workspace/texts';
-import { lineText } from '../workspace/words';
+import { around, lineText } from '../workspace/words';
 import { isRequired, mayBeCommonJs } from './common-js-text';
 import { closingOf } from './brackets';
 import { declarationAt, soleDefinitionAt, type Declaration } from './candidates';
 import { reach } from './coverage';
+import { isPython, isScript } from './languages';
 import { noteUnsearched } from './mentions';
 import { definitionsOf, inOrder, lineKeyOf, locate, requireSupport, type Place } from './places';
+import { blockAt } from './python-blocks';
 import { requireSymbol } from './references';
 import { rowOf, rowsOf, sourceText, totals, type Page } from './rows';
 import type { Target } from './target';
@@ -70,7 +72,16 @@ export async function goToImplementation(scope: Scope, target: Target, page: Pag
   const { anchors, unanchored } = await reach(scope, target, target.word);
   noteUnsearched(scope, unanchored, 'they are in another project, and may hold an implementation.');
   const found = await Promise.all(anchors.map((anchor) => locate(scope, anchor, method)));
-  return listing(scope, target, found.flat(), 'implementation', page);
+  const places = found.flat().filter((place) => !implementsNothing(scope, place));
+  return listing(scope, target, places, 'implementation', page);
+}
+
+/** TypeScript counts the `[]` of `const all: Shape[] = []`, and the name in `export { Circle as Round }`. */
+function implementsNothing(scope: Scope, { file, position }: Place): boolean {
+  const source = isScript(file) ? readIfAllowed(scope, file) : undefined;
+  if (!source) return false;
+  const { before, after } = around(source, position);
+  return after.startsWith('[]') || /\b(export|import)\s+(type\s+)?\{[^{}]*$/.test(before);
 }
 
 export async function hover(scope: Scope, target: Target): Promise<Report> {
@@ -116,7 +127,8 @@ function sourceOf(
 ): { heading: string; lines: string[] } | undefined {
   const source = readIfAllowed(scope, file);
   if (!source) return undefined;
-  const { start, end } = symbol?.range ?? { start: position, end: position };
+  const { start, end } = symbol?.range ??
+    (isPython(file) ? blockAt(source, position) : undefined) ?? { start: position, end: position };
   let first = start.line;
   while (first > 0 && PREAMBLE.test(lineText(source, first - 1))) first--;
   const ownLast = end.character === 0 && end.line > start.line ? end.line - 1 : end.line;

@@ -5,7 +5,7 @@ import { comparePositions, contains } from '../servers/outline';
 import { hierarchyItems, type HierarchyItem } from '../servers/replies';
 import type { Scope } from '../servers/scope';
 import type { Source } from '../workspace/texts';
-import { wordAt } from '../workspace/words';
+import { around, wordAt } from '../workspace/words';
 import { declarationAt, outlineIfOffered } from './candidates';
 import { reach } from './coverage';
 import { itemsAt, nodeOf, treeReport, type Node } from './hierarchy';
@@ -21,6 +21,7 @@ const PREPARE = 'textDocument/prepareTypeHierarchy';
 const TYPES: number[] = [SymbolKind.Class, SymbolKind.Interface];
 /** Their servers have no type hierarchy, but a type's header names all its bases. */
 const DERIVABLE = /^((type|java)script(react)?|python)$/;
+const ASSIGNED_CLASS = /([\w$]+)\s*(?::[^=;\n]*)?=\s*(class\b[^{;]*)$/;
 const HEADER_TOKEN = /\/\/.*|#.*|\/\*[^]*?\*\/|=>|[\p{L}_$][\p{L}\p{N}_$]*|\S/gu;
 
 export async function typeHierarchy(
@@ -98,9 +99,18 @@ export async function heirsOf(scope: Scope, node: Node): Promise<Node[]> {
     const source = readIfAllowed(scope, reference.file);
     const outline = await outlineIfOffered(scope, reference.session, reference.file);
     const holder = outline.findLast(({ kind, range }) => TYPES.includes(kind) && contains(range, reference.position));
-    if (!source || !holder) return [];
-    const heir = { ...reference, position: holder.position, word: holder.path.at(-1) ?? '' };
-    return basePositions(source, heir).some((base) => comparePositions(base, reference.position) === 0) ? [heir] : [];
+    if (!source) return [];
+    const isBaseIn = (position: Position): boolean =>
+      basePositions(source, { ...reference, position }).some(
+        (base) => comparePositions(base, reference.position) === 0,
+      );
+    if (holder && isBaseIn(holder.position))
+      return [{ ...reference, position: holder.position, word: holder.path.at(-1) ?? '' }];
+    // The outline lists `const Heir = class extends Base {}` as a variable.
+    const { offset, before } = around(source, reference.position);
+    const [all = '', word = '', header = ''] = ASSIGNED_CLASS.exec(before) ?? [];
+    const isAssigned = word !== '' && isBaseIn(source.positionAt(offset - header.length));
+    return isAssigned ? [{ ...reference, position: source.positionAt(offset - all.length), word }] : [];
   });
   return (await Promise.all(heirs)).flat();
 }

@@ -74,9 +74,12 @@ async function memberMentions(scope: Scope, { session, word }: Node): Promise<Pl
   });
 }
 
-/** A comment or a string has no definition either, but it has no hover. */
 async function isUntyped(scope: Scope, mention: Place): Promise<boolean> {
-  const { session, file, position } = mention;
-  if (!session.server.supports('textDocument/hover') || (await definitionsOf(scope, mention)).length > 0) return false;
-  return (await session.askAt(file, position, 'textDocument/hover', hoverText)) !== '';
+  return (await definitionsOf(scope, mention)).length === 0 && isCode(mention);
+}
+
+/** A comment or a string has no definition either, but it has no hover. */
+export async function isCode({ session, file, position }: Place): Promise<boolean> {
+  const method = 'textDocument/hover';
+  return session.server.supports(method) && (await session.askAt(file, position, method, hoverText)) !== '';
 }

@@ -71,6 +71,26 @@ export function merged(): void;
 export function merged() { leaf(); }
 export namespace merged { export const size = 1; }
 `,
+  'forms.ts': `export function aim(n: number) { return () => n; }
+const table = { aim }, rpc = { call(n: number) {} };
+export function byCall() { aim.call(null, 1); rpc.call(9); }
+export function byCast() { (aim as (n: number) => void)(2); }
+export function byBang() { aim!(3); }
+export function byChoice(a: boolean) { return (a ? aim : byBang)(4); }
+export function passes() { wrap(aim)(9); if (aim) (9); }
+function wrap<T>(f: T) { return f; }
+export function blind(x: any) { x.hook(); /* y.other() */ }
+export class Dial {
+  get level() { return byCall(); }
+  set level(n) { byCast(); }
+}
+export interface Plain { id: number }
+export const plains: Plain[] = [];
+export class Real implements Plain { id = 1; }
+export { Real as Other };
+export const Named = class Inner extends Real {};
+export const Nameless = class extends Real {};
+`,
   'base.ts':
     'export class Base {\n  constructor(n: number) {}\n}\nclass Heir extends Base {}\nnew Base(1);\nnew Heir(2);\n',
 };
@@ -121,6 +141,31 @@ describe.each([6, 7])('TypeScript %i', (major) => {
     const answer = await sandbox.ask('outgoingCalls', { ...target, filePath: 'overloads.ts' });
     expect(answer).toMatch(/^\d callee/);
     expect([...new Set(placesIn(answer))].sort()).toEqual(places.map((place) => `overloads.ts:${place}`).sort());
+  });
+
+  test('a call counts through call, a cast or a choice, and passing the function on does not', async () => {
+    const lines = placesIn(await sandbox.ask('incomingCalls', { symbol: 'aim', filePath: 'forms.ts', line: 1 }));
+    expect(lines.map((place) => place.split(':')[1]).join()).toBe('3,4,5,6');
+    const callees = async (symbol: string) =>
+      placesIn(await sandbox.ask('outgoingCalls', { symbol })).filter((place) => place.startsWith('forms'));
+    expect(await callees('byCall')).toEqual(['forms.ts:1:17', 'forms.ts:2:32']);
+    expect(await callees('byCast')).toEqual(['forms.ts:1:17']);
+    expect(await callees('byChoice')).toEqual(['forms.ts:1:17', 'forms.ts:5:17']);
+    expect(await callees('passes')).toEqual(['forms.ts:8:10']);
+    expect(await callees('Dial.level')).toEqual(['forms.ts:3:17', 'forms.ts:4:17']);
+  });
+
+  test('a call on a value of no known type is named', async () => {
+    expect(await sandbox.ask('outgoingCalls', { symbol: 'blind' })).toMatch(
+      /^Incomplete: Methods .*: forms.ts:9\.\n0 /,
+    );
+  });
+
+  test('a class in a variable is a subtype, and neither an empty list nor an export is an implementation', async () => {
+    const linesOf = async (operation: string, symbol: string) =>
+      placesIn(await sandbox.ask(operation, { symbol })).map((place) => Number(place.split(':')[1]));
+    expect(await linesOf('subtypes', 'Real')).toEqual([18, 19]);
+    expect((await linesOf('goToImplementation', 'Plain')).filter((line) => line < 18)).toEqual([16]);
   });
 
   test("a constructor's callers include those of a subclass that has none", async () => {

@@ -20,6 +20,26 @@ Shape("a")
 Square("b")
 Circle()
 `,
+  'account.py': `def fetch(): return 1
+def save(): ...
+short = lambda: 1
+class Account:
+    @property
+    def balance(self):
+        """It does not save().
+Not indented."""
+        total = max(
+    fetch(), 0)
+        return total
+
+    @balance.setter
+    def balance(self, value):
+        save()
+def uses_values(): return not (short())
+def blind(x):
+    # y.other()
+    return x.hook()
+`,
 };
 let sandbox: Sandbox;
 beforeAll(async () => void (sandbox = await Sandbox.create({ files, tools: ['pyright'] })));
@@ -46,4 +66,17 @@ test('an override may be called through its base', async () => {
 test.each(['Shape.area', 'Square.area'])('renaming %s renames its base and every override', async (symbol) => {
   const diff = await edit(sandbox, 'rename', { symbol, newName: 'size', preview: true });
   expect(diff.match(/^\+.*size\(/gm), diff).toHaveLength(4);
+});
+
+test("a property's source and callees are those of its getter and its setter", async () => {
+  expect(await sandbox.ask('readSymbol', { symbol: 'Account.balance' })).toMatch(/lines 5-11\n.*lines 13-15\n/s);
+  const callees = placesIn(await sandbox.ask('outgoingCalls', { symbol: 'Account.balance' }));
+  expect(callees.filter((place) => place.startsWith('account'))).toEqual(['account.py:1:5', 'account.py:2:5']);
+});
+
+test('callees include a lambda, and a call on a value of no known type is named', async () => {
+  expect(await sandbox.ask('outgoingCalls', { symbol: 'uses_values' })).toMatch(/^1 callee .*\n {2}3:1 short/s);
+  expect(await sandbox.ask('outgoingCalls', { symbol: 'blind' })).toMatch(
+    /^Incomplete: Methods .*: account.py:19\.\n0 /,
+  );
 });
