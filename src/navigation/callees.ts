@@ -1,4 +1,5 @@
 // What a function calls.
+import { uniqueBy } from '../platform/collections';
 import type { Report } from '../platform/report';
 import { readIfAllowed } from '../servers/access';
 import { comparePositions } from '../servers/outline';
@@ -7,7 +8,7 @@ import type { Scope } from '../servers/scope';
 import { around } from '../workspace/words';
 import { callableAt, PREPARE } from './calls';
 import { itemsAt, nodeOf, treeReport, type Node } from './hierarchy';
-import { isScript } from './languages';
+import { isPython, isScript } from './languages';
 import { definitionsOf, inOrder, keyOf, requireSupport, type Place } from './places';
 import { sourceText, type Page } from './rows';
 import type { Target } from './target';
@@ -35,13 +36,21 @@ async function callsBy(scope: Scope, caller: Node, mayBeSignature: boolean = tru
   const reported = await session.request('callHierarchy/outgoingCalls', { item }, replies.outgoingCalls);
   const body = reported.length === 0 && mayBeSignature ? await implementationOf(scope, caller) : undefined;
   if (body) return callsBy(scope, body, false);
-  const calls = reported.flatMap(({ to, fromRanges }) => {
+  const all = reported.flatMap(({ to, fromRanges }) => {
     const callee = nodeOf(scope, session, to);
     return fromRanges.map(({ start, end }) => ({ callee, at: start, end }));
   });
+  const calls = uniqueBy(all, ({ callee, at }) => `${at.line}:${at.character} ${functionOf(scope, callee)}`);
   const source = readIfAllowed(scope, caller.file);
   const byEnd = new Map(calls.map(({ callee, end }) => [source?.offsetAt(end) ?? 0, callee]));
   return [...calls, ...(await unreportedCalls(scope, caller, byEnd))];
+}
+
+/** pyright reports a call once for each overload. */
+function functionOf(scope: Scope, callee: Node): string {
+  const source = isPython(callee.file) ? readIfAllowed(scope, callee.file) : undefined;
+  const isOverload = source && /\boverload\s+(@.*\s+)*(async )?def $/.test(around(source, callee.position).before);
+  return isOverload ? `${callee.file} ${callee.word}` : keyOf(callee);
 }
 
 function isAccessor(scope: Scope, { file, position }: Place): boolean {

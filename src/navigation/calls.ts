@@ -5,7 +5,7 @@ import { readIfAllowed } from '../servers/access';
 import { isCallable } from '../servers/outline';
 import * as replies from '../servers/replies';
 import type { Scope } from '../servers/scope';
-import { lineText, offsetsOf, wordAt } from '../workspace/words';
+import { around, lineText, offsetsOf, wordAt } from '../workspace/words';
 import { importedAs, localInPattern } from './aliases';
 import { isRequired, mayBeCommonJs } from './common-js-text';
 import { argumentsAfter, callText, isIndirectCall } from './brackets';
@@ -128,12 +128,19 @@ async function reportedCallers(scope: Scope, callee: Node, item: replies.Hierarc
     const caller = nodeOf(scope, session, from);
     const source = readIfAllowed(scope, caller.file);
     const isTopLevel = TOP_LEVEL.includes(from.kind) || ['(module)', path.basename(caller.file)].includes(from.name);
-    return fromRanges.map((reported) => {
+    return fromRanges.flatMap((reported) => {
       const range = aligned(scope, caller.file, reported);
       // Some ranges start at the receiver.
       const offset = source && offsetsOf(source.getText(range), word).at(-1);
       const position =
         source && offset !== undefined ? source.positionAt(source.offsetAt(range.start) + offset) : range.start;
+      // TypeScript takes any `a.b` for a call.
+      if (
+        source &&
+        /\b(extends|implements)\s+[\w$.]+$/.test(around(source, position).before) &&
+        !isCall(scope, { ...caller, position })
+      )
+        return [];
       const note = isTopLevel ? 'at the top level' : `in ${qualified(from)}`;
       return { session, file: caller.file, position, node: isTopLevel ? undefined : caller, note };
     });
@@ -190,5 +197,8 @@ export function isCall(scope: Scope, { session, file, position }: Place): boolea
   if (/\brequire\(['"]$/.test(before)) return /^[^'"]*['"]\)\)?\(/.test(text.slice(end, end + 200));
   const bare = language === 'lua' ? /^\s*["'{]/ : /^`/;
   if (isScript(file) && isIndirectCall(text, source.offsetAt(position), end)) return true;
-  return isTagOrNew || argumentsAfter(text, end) !== undefined || bare.test(text.slice(end, end + 3));
+  // In `@size.setter`, it is `setter` that is called.
+  return (
+    (isTagOrNew && text[end] !== '.') || argumentsAfter(text, end) !== undefined || bare.test(text.slice(end, end + 3))
+  );
 }

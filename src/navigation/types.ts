@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { SymbolKind, type Position } from 'vscode-languageserver-protocol';
 import { Unavailable, type Report } from '../platform/report';
 import { readIfAllowed } from '../servers/access';
@@ -47,11 +48,17 @@ export async function typeHierarchy(
   const derived = direction === 'supertypes' ? basesOf : heirsOf;
   const branches = await grow<Node>(scope, target, depth, async (node) => {
     const nodes = await (isDerived ? derived(scope, node) : reported(scope, node, direction, itemsOf));
-    return inOrder(nodes).map((each) => ({ ...each, node: each }));
+    return inOrder(nodes.filter((each) => !isStubOfAnother(each, nodes))).map((each) => ({ ...each, node: each }));
   });
   return treeReport(branches, page, [direction.slice(0, -1), `of ${target.name}`], (branch) =>
     sourceText(scope, branch),
   );
+}
+
+/** pyright defines a class in its stub and in its source. */
+function isStubOfAnother({ file, word }: Node, nodes: Node[]): boolean {
+  const source = file.endsWith('.pyi') && path.basename(file).slice(0, -1);
+  return nodes.some((other) => other.word === word && path.basename(other.file) === source);
 }
 
 async function reported(

@@ -91,6 +91,7 @@ export { Real as Other };
 export const Named = class Inner extends Real {};
 export const Nameless = class extends Real {};
 `,
+  'heir.ts': "import * as all from './base';\nexport class Far extends all.Base {}\n",
   'base.ts':
     'export class Base {\n  constructor(n: number) {}\n}\nclass Heir extends Base {}\nnew Base(1);\nnew Heir(2);\n',
 };

@@ -39,10 +39,13 @@ def uses_values(): return not (short())
 def blind(x):
     # y.other()
     return x.hook()
+from http.cookiejar import CookieJar
+class Jar(CookieJar):
+    def first(self): return next(iter(self))
 `,
 };
 let sandbox: Sandbox;
-beforeAll(async () => void (sandbox = await Sandbox.create({ files, tools: ['pyright'] })));
+beforeAll(async () => void (sandbox = await Sandbox.create({ files, tools: ['pyright', 'python'] })));
 afterAll(() => sandbox.dispose());
 const callsTo = (symbol: string) => sandbox.ask('incomingCalls', { symbol });
 
@@ -79,4 +82,10 @@ test('callees include a lambda, and a call on a value of no known type is named'
   expect(await sandbox.ask('outgoingCalls', { symbol: 'blind' })).toMatch(
     /^Incomplete: Methods .*: account.py:19\.\n0 /,
   );
+});
+
+test('overloads, a stub and a setter add no rows', async () => {
+  expect(await sandbox.ask('outgoingCalls', { symbol: 'Jar.first' })).toMatch(/^2 callees/);
+  expect(await sandbox.ask('supertypes', { symbol: 'Jar' })).toMatch(/^1 supertype/);
+  expect(await callsTo('Account.balance')).toMatch(/^0 calls/);
 });
