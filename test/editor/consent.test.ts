@@ -1,24 +1,63 @@
-import { existsSync } from 'node:fs';
+// One window, opened through a link, goes from Restricted Mode to trust to consent.
+import { existsSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { startEditor } from '../support/editor';
-import { workbenchOf } from '../support/editor-workbench';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { type Editor, startEditor } from '../support/editor';
+import { clickUntil, shopFiles, workbenchOf } from '../support/editor-workbench';
 
-test('a workspace entry runs only after Workspace Trust, and then only after a yes to the whole of it', async () => {
-  const marker = {
-    command: 'node',
-    args: ['-e', "require('fs').writeFileSync('marker', '')"],
-    env: { NOTE: '[click](command:workbench.action.quit)\u202e' },
-    extensionToLanguage: { '.x': 'x' },
+const marker = {
+  command: 'node',
+  args: ['-e', "require('fs').writeFileSync('marker', '')"],
+  env: { NOTE: '[click](command:workbench.action.quit)\u202e' },
+  extensionToLanguage: { '.x': 'x' },
+};
+const folder = mkdtempSync(path.join(tmpdir(), 'sextant-link-'));
+const real = path.join(folder, 'real');
+let editor: Editor;
+let ui: ReturnType<typeof workbenchOf>;
+
+beforeAll(async () => {
+  symlinkSync(real, path.join(folder, 'link'));
+  const own = {
+    'a.x': 'x',
+    'src/a.ts': '\nexport function first() {}\n',
+    '.mework/lsp.json': { lspServers: { marker } },
   };
-  const editor = await startEditor({
-    workspaceTrust: true,
-    files: { 'a.x': 'x', '.mework/lsp.json': { lspServers: { marker } } },
-  });
-  onTestFinished(editor.close);
-  const ui = workbenchOf(editor);
-  const ask = () => editor.tool('lsp', { operation: 'documentSymbol', filePath: 'a.x' });
-  const hasRun = () => existsSync(path.join(editor.folder, 'marker'));
+  const files = Object.entries({ ...shopFiles(), ...own }).map(([name, text]) => [`real/${name}`, text]);
+  editor = await startEditor({ folder, open: 'link', workspaceTrust: true, files: Object.fromEntries(files) });
+  ui = workbenchOf(editor);
+});
+afterAll(async () => {
+  await editor?.close();
+  rmSync(folder, { recursive: true });
+});
+
+const ask = () => editor.tool('lsp', { operation: 'documentSymbol', filePath: 'a.x' });
+const hasRun = () => existsSync(path.join(real, 'marker'));
+
+test('Restricted Mode answers from the shipped server, and trust takes effect with no reload', async () => {
+  const hostPid = () => editor.run(() => process.pid);
+  const before = await hostPid();
+  expect(await editor.tool('lsp', { operation: 'findReferences', symbol: 'Cart.total' })).toContain('3 references');
+  expect(await ask()).toMatch(/^Unavailable: .*not trusted/);
+  expect(hasRun()).toBe(false);
+
+  // A result opens under the window's spelling.
+  await ui.palette('Go to Definition');
+  await ui.answer('Go to Definition', 'first');
+  await expect.poll(ui.place).toBe('src/a.ts:2');
+
+  await ui.command('sextant.servers.focus');
+  const notice = ui.treeRows('Servers').filter({ hasText: 'This folder is not trusted' });
+  await clickUntil(notice, () => ui.trustButton.isVisible());
+  await ui.grantTrust();
+  await expect.poll(() => editor.status(real)).toMatchObject({ trusted: true });
+  await expect.poll(() => ui.treeRows('Servers').allTextContents()).toContain('markerinstalled · .x');
+  expect(await hostPid()).toBe(before);
+});
+
+test('in the trusted folder, a workspace entry runs only after a yes to the whole of it', async () => {
   const prompt = ui.notifications.filter({ hasText: 'May the language server "marker"' });
   const shownEntries = () =>
     editor.run(({ window }) =>
@@ -27,10 +66,6 @@ test('a workspace entry runs only after Workspace Trust, and then only after a y
       ),
     );
 
-  expect(await ask()).toMatch(/^Unavailable: .*not trusted/);
-  await ui.command('workbench.trust.manage');
-  await ui.grantTrust();
-  await expect.poll(() => editor.status()).toMatchObject({ trusted: true });
   await ui.reset();
   await ui.open('a.x');
 
