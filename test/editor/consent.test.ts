@@ -67,7 +67,7 @@ test('in the trusted folder, a workspace entry runs only after a yes to the whol
     );
 
   await ui.reset();
-  await ui.open('a.x');
+  await ui.open('link/a.x');
 
   for (const answer of await Promise.all([ask(), ask(), ask()])) expect(answer).toMatch(/^Unavailable: .*allows it/);
   await prompt.waitFor();
