@@ -58,9 +58,9 @@ export const projects: Project[] = [
     ...RIVALS,
     ...RIVALS.map((rival) => `${rival}-tuned`),
   ]),
-  real('effect', typescript, LARGE, ['bare', 'bare-users', 'mcp', 'copilot']),
-  real('django', python, LARGE, ['bare', 'bare-users', 'mcp', ...RIVALS]),
-  real('x-tools', go, LARGE, ['bare', 'bare-users', 'mcp', ...RIVALS]),
+  real('effect', typescript, LARGE, ['bare', 'mcp', 'copilot']),
+  real('django', python, LARGE, ['bare', 'mcp', ...RIVALS]),
+  real('x-tools', go, LARGE, ['bare', 'mcp', ...RIVALS]),
   generated(2000),
   generated(20000),
 ];
