@@ -64,8 +64,16 @@ async function operationsOn(server: Session, sandbox: Sandbox, symbol: Used): Pr
   const { name, file, places } = symbol;
   const ask = (operation: string) => server.ask({ ...symbol, operation });
   const expecting = (operation: string, mentions?: string[]) => ({ question: { ...symbol, operation }, mentions });
-  const filesFor = async (operation: string) =>
-    expecting(operation, await ask(operation).then((reply) => reply && filesOf(reply.places)));
+  // TypeScript takes the `[]` of `const all: Shape[] = []` for an implementation.
+  const isEmptyList = (place: string) => {
+    const { filePath, line, character } = inputAt(place);
+    const text = fileOf(place) === 'file' ? '' : sandbox.read(filePath).split('\n')[line - 1];
+    return text.startsWith('[]', character - 1);
+  };
+  const filesFor = async (operation: string) => {
+    const reply = await ask(operation);
+    return expecting(operation, reply && filesOf(reply.places.filter((place) => !isEmptyList(place))));
+  };
   const namesFor = async (operation: string) => {
     const reply = await ask(operation);
     const items = reply && (JSON.parse(reply.text) ?? []).map((item) => item.to ?? item);
