@@ -48,10 +48,11 @@ export function argumentsAfter(text: string, nameEnd: number): number | undefine
   return match && isBalanced ? nameEnd + match[0].length - 1 : undefined;
 }
 
-/** Whether a script calls the name as in `f.call(…)`, `(f as F)(…)`, `(a ? f : g)(…)` or `x['f'](…)`. */
+/** Whether a script calls the name as in `f.call(…)`, `f!(…)`, `(f as F)(…)`, `(a ? f : g)(…)` or `x['f'](…)`. */
 export function isIndirectCall(text: string, nameStart: number, nameEnd: number): boolean {
   const [before, after] = [text.slice(Math.max(0, nameStart - 80), nameStart), text.slice(nameEnd, nameEnd + 40)];
-  if (/^[!?]?\.(call|apply)\(/.test(after) || (/\[['"]$/.test(before) && /^['"]\](\?\.)?\(/.test(after))) return true;
+  if (/^(!|[!?]?\.(call|apply))\(/.test(after) || (/\[['"]$/.test(before) && /^['"]\](\?\.)?\(/.test(after)))
+    return true;
   if (!/^!?\s*(\)|as |satisfies |: |\|\||\?\?)/.test(after)) return false;
   // The parenthesis only groups: it is no call's, and no keyword's.
   const group =

@@ -18,10 +18,7 @@ import { type Call, unreportedCalls } from './unreported-calls';
 export async function outgoingCalls(scope: Scope, target: Target, page: Page, depth: number): Promise<Report> {
   requireSupport(target.session, PREPARE, 'outgoingCalls', 'Try readSymbol.');
   const branches = await grow<Node>(scope, target, depth, async (node) => {
-    const items = node === target ? await callableAt(scope, target) : await itemsAt(node, PREPARE);
-    // A name stands for its getter and its setter.
-    const accessors = node === target ? target.declarations.filter((each) => isAccessor(scope, each)) : [];
-    for (const accessor of accessors.slice(1)) items.push(...(await itemsAt(accessor, PREPARE)));
+    const items = await (node === target ? callablesNamed(scope, target) : itemsAt(node, PREPARE));
     const callers = items.map((item) => nodeOf(scope, node.session, item));
     const calls = (await Promise.all(callers.map((caller) => callsBy(scope, caller)))).flat();
     return inOrder(
@@ -29,6 +26,14 @@ export async function outgoingCalls(scope: Scope, target: Target, page: Page, de
     );
   });
   return treeReport(branches, page, ['callee', `of ${target.name}`], (branch) => sourceText(scope, branch));
+}
+
+/** A name stands for its getter and its setter. */
+async function callablesNamed(scope: Scope, target: Target): Promise<replies.HierarchyItem[]> {
+  const items = await callableAt(scope, target);
+  const accessors = target.declarations.filter((each) => isAccessor(scope, each));
+  for (const accessor of accessors.slice(1)) items.push(...(await itemsAt(accessor, PREPARE)));
+  return items;
 }
 
 async function callsBy(scope: Scope, caller: Node, mayBeSignature: boolean = true): Promise<Call[]> {

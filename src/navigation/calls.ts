@@ -100,8 +100,7 @@ function hasUnreportedUse(scope: Scope, file: string, word: string): boolean {
   const text = source?.getText() ?? '';
   return offsetsOf(text, word).some((at) => {
     if (text[at + word.length] === '(') return false;
-    if (isScript(file) && (text.startsWith('!(', at + word.length) || isIndirectCall(text, at, at + word.length)))
-      return true;
+    if (isScript(file) && isIndirectCall(text, at, at + word.length)) return true;
     if (source && isScript(file)) return localInPattern(source, source.positionAt(at)) !== undefined;
     if (source && importedAs(source, source.positionAt(at))) return true;
     return /@[\w.]*$/.test(text.slice(Math.max(0, at - 60), at));
@@ -188,7 +187,8 @@ export function isCall(scope: Scope, { session, file, position }: Place): boolea
   // A shell's function is mentioned only to run it.
   if (/^(shellscript|sh|bash|powershell)$/.test(language)) return true;
   const text = source.getText();
-  const end = source.offsetAt(position) + wordAt(source, position).length;
+  const start = source.offsetAt(position);
+  const end = start + wordAt(source, position).length;
   const before = lineText(source, position.line).slice(Math.max(0, position.character - 60), position.character);
   const isTagOrNew =
     /(new\s+|(?<!\*\s*)@)([\w$]+\.)*$/.test(before) ||
@@ -196,7 +196,7 @@ export function isCall(scope: Scope, { session, file, position }: Place): boolea
   // The path in `require('./a')(…)` stands for the module.
   if (/\brequire\(['"]$/.test(before)) return /^[^'"]*['"]\)\)?\(/.test(text.slice(end, end + 200));
   const bare = language === 'lua' ? /^\s*["'{]/ : /^`/;
-  if (isScript(file) && isIndirectCall(text, source.offsetAt(position), end)) return true;
+  if (isScript(file) && isIndirectCall(text, start, end)) return true;
   // In `@size.setter`, it is `setter` that is called.
   return (
     (isTagOrNew && text[end] !== '.') || argumentsAfter(text, end) !== undefined || bare.test(text.slice(end, end + 3))
